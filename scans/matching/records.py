@@ -1,0 +1,116 @@
+"""Reads an OSV record, and keeps what matching needs."""
+
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from scans import severity
+from scans.matching.ecosystems import package_path
+from scans.matching.ranges import Interval, Span, spans_of
+from scans.matching.versions import order
+
+SUMMARY_LENGTH = 300
+
+
+class Score(Struct):
+    score: str = ""
+
+
+class Package(Struct):
+    ecosystem: str = ""
+    name: str = ""
+
+
+class Range(Struct):
+    type: str = ""
+    events: list[dict[str, str]] | None = None
+
+
+class Extras(Struct):
+    """Each publisher fills these as it likes."""
+
+    severity: Any = None
+    informational: Any = None
+
+
+class Affected(Struct):
+    package: Package | None = None
+    ranges: list[Range] | None = None
+    versions: list[str] | None = None
+    severity: list[Score] | None = None
+    database_specific: Extras | None = None
+    ecosystem_specific: Extras | None = None
+
+
+class Published(Struct):
+    id: str
+    summary: str | None = None
+    details: str | None = None
+    withdrawn: str | None = None
+    aliases: list[str] | None = None
+    upstream: list[str] | None = None
+    affected: list[Affected] | None = None
+    severity: list[Score] | None = None
+    database_specific: Extras | None = None
+
+
+class Entry(Struct, frozen=True, array_like=True):
+    """Versions of one package that a record affects."""
+
+    spans: tuple[Span, ...]
+    versions: tuple[str, ...]  # only those that no span covers
+    severity: str
+    notice: bool
+
+
+class Record(Struct):
+    """An advisory as one ecosystem sees it. A withdrawn one affects nothing and rates nothing."""
+
+    id: str
+    aliases: list[str]
+    upstream: list[str]
+    summary: str
+    severity: str
+    packages: dict[str, list[Entry]]
+
+
+DECODER = msgspec.json.Decoder(Published)
+
+
+def read_record(text: str, ecosystem: str) -> Record:
+    """Raises ValueError, with the cause, for anything but an OSV record."""
+    record = DECODER.decode(text)
+    rated = "critical" if record.id.startswith("MAL-") else rating(record.severity, record.database_specific)
+    packages: dict[str, list[Entry]] = {}
+    for affected in [] if record.withdrawn else record.affected or []:
+        if affected.package and affected.package.ecosystem.partition(":")[0] == ecosystem:
+            path = package_path(ecosystem, affected.package.name)
+            packages.setdefault(path, []).append(entry_of(affected, ecosystem, rated))
+    ratings = [rated, *(entry.severity for entries in packages.values() for entry in entries)]
+    return Record(
+        id=record.id,
+        aliases=sorted(set(record.aliases or ()) - {record.id}),
+        upstream=sorted(record.upstream or ()),
+        summary=" ".join((record.summary or record.details or "")[:SUMMARY_LENGTH].split()),
+        severity="unknown" if record.withdrawn else severity.worst(ratings),
+        packages=packages,
+    )
+
+
+def entry_of(affected: Affected, ecosystem: str, rated: str) -> Entry:
+    key = order(ecosystem)
+    ranges = [range_ for range_ in affected.ranges or () if range_.type != "GIT"]
+    spans = tuple(span for range_ in ranges for span in spans_of(range_.events or [], key))
+    versions = affected.versions or []
+    for span in spans if versions else ():
+        covers = Interval(span, key).covers
+        versions = [version for version in versions if not ((place := key(version)) and covers(place))]
+    own = rating(affected.severity, affected.database_specific, affected.ecosystem_specific)
+    notice = bool(affected.database_specific and affected.database_specific.informational)
+    return Entry(spans, tuple(versions), severity.worst([rated, own]), notice)
+
+
+def rating(scores: list[Score] | None, *extras: Extras | None) -> str:
+    labels = [severity.from_label(str(extra.severity)) for extra in extras if extra and extra.severity]
+    return severity.worst([*labels, *(severity.from_vector(score.score) for score in scores or ())])

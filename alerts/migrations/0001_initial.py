@@ -1,0 +1,115 @@
+import uuid
+
+import django.utils.timezone
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+    initial = True
+
+    dependencies = []
+
+    operations = [
+        migrations.CreateModel(
+            name="Attempt",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("uid", models.UUIDField(default=uuid.uuid4, editable=False, unique=True)),
+                ("sealed", models.BooleanField(db_default=False, default=False, editable=False)),
+                (
+                    "started_at",
+                    models.DateTimeField(default=django.utils.timezone.now, verbose_name="started"),
+                ),
+                ("finished_at", models.DateTimeField(null=True, verbose_name="finished")),
+                (
+                    "outcome",
+                    models.CharField(
+                        choices=[
+                            ("accepted", "Accepted"),
+                            ("deferred", "Deferred"),
+                            ("refused", "Refused"),
+                            ("unknown", "Unknown"),
+                        ],
+                        default="unknown",
+                        max_length=10,
+                        verbose_name="outcome",
+                    ),
+                ),
+                ("reply", models.TextField(blank=True, verbose_name="reply")),
+            ],
+            options={
+                "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Notification",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("uid", models.UUIDField(default=uuid.uuid4, editable=False, unique=True)),
+                (
+                    "available_at",
+                    models.DateTimeField(default=django.utils.timezone.now, editable=False, null=True),
+                ),
+                ("lease", models.UUIDField(editable=False, null=True)),
+                ("tries", models.PositiveIntegerField(db_default=0, default=0, editable=False)),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("scan_alert", "Finding alert"),
+                            ("escalation", "Escalation"),
+                            ("case_reminder", "Reporting deadline"),
+                            ("support_end", "End of support"),
+                            ("job_reminder", "Job reminder"),
+                            ("batch_summary", "Batch summary"),
+                            ("invitation", "Invitation"),
+                            ("test", "Test mail"),
+                        ],
+                        max_length=20,
+                        verbose_name="kind",
+                    ),
+                ),
+                ("occurrence", models.CharField(max_length=100)),
+                ("stage", models.CharField(max_length=50, verbose_name="stage")),
+                ("recipient_email", models.CharField(max_length=254, verbose_name="recipient")),
+                ("recipient_label", models.CharField(max_length=320, verbose_name="name")),
+                ("language", models.CharField(max_length=10)),
+                ("time_zone", models.CharField(max_length=64)),
+                ("facts", models.JSONField(default=dict)),
+                ("priority", models.PositiveSmallIntegerField()),
+                (
+                    "created_at",
+                    models.DateTimeField(default=django.utils.timezone.now, verbose_name="created"),
+                ),
+                (
+                    "result",
+                    models.CharField(
+                        choices=[("pending", "Pending"), ("sent", "Sent"), ("failed", "Failed")],
+                        db_default="pending",
+                        max_length=10,
+                        verbose_name="result",
+                    ),
+                ),
+                ("error", models.TextField(db_default="", verbose_name="error")),
+                ("subject", models.TextField(db_default="", verbose_name="subject")),
+                ("body", models.TextField(db_default="")),
+                ("html", models.TextField(db_default="")),
+                ("message_id", models.CharField(db_default="", max_length=255, verbose_name="Message-ID")),
+                ("sent_at", models.DateTimeField(null=True, verbose_name="sent")),
+            ],
+            options={
+                "verbose_name": "notification record",
+                "verbose_name_plural": "notification records",
+            },
+        ),
+    ]

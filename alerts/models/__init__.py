@@ -1,0 +1,3 @@
+from alerts.models.ledger import Attempt, Kind, Notification
+
+__all__ = ["Attempt", "Kind", "Notification"]

@@ -1,0 +1,19 @@
+from core.outbound.models import Credential
+from core.projects.history import Change
+from core.projects.models import Audit, Participant, Party, PartyRole, Project
+from core.tenancy.members import ApiKey, Membership
+from core.tenancy.models import Tenant, User
+
+__all__ = [
+    "ApiKey",
+    "Audit",
+    "Change",
+    "Credential",
+    "Membership",
+    "Participant",
+    "Party",
+    "PartyRole",
+    "Project",
+    "Tenant",
+    "User",
+]

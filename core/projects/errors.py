@@ -1,0 +1,34 @@
+"""Rules raise Django's exceptions, and the API turns them into its one error shape."""
+
+from django.core import exceptions as django_errors
+from django.db import DataError, IntegrityError
+from django.db.models import ProtectedError, RestrictedError
+from django.utils.translation import gettext as _
+from drf_standardized_errors.handler import ExceptionHandler
+from rest_framework import exceptions, serializers
+
+from core.work.queues import QueueFull
+
+
+class ApiErrors(ExceptionHandler):
+    def convert_known_exceptions(self, exc: Exception) -> Exception:
+        match exc:
+            case QueueFull():
+                throttled = exceptions.Throttled(detail=exc.messages[0])
+                throttled.wait = 60  # type: ignore[attr-defined]
+                return throttled
+            case django_errors.ValidationError():
+                return exceptions.ValidationError(serializers.as_serializer_error(exc))
+            case ProtectedError() | RestrictedError():
+                return exceptions.ValidationError(
+                    _("Records depend on this, so it cannot be deleted."), "protected"
+                )
+            case IntegrityError():
+                return exceptions.ValidationError(
+                    _("This conflicts with something that is stored."), "conflict"
+                )
+            case DataError() | OverflowError():
+                return exceptions.ValidationError(_("A value is out of range."), "invalid")
+            case django_errors.SuspiciousOperation():
+                return exceptions.ParseError(str(exc))
+        return super().convert_known_exceptions(exc)

@@ -1,0 +1,32 @@
+"""Waking workers. The row is the obligation, so a lost message costs only the wait for the next sweep."""
+
+import logging
+import threading
+from typing import Literal
+
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils.module_loading import import_string
+
+log = logging.getLogger(__name__)
+Queue = Literal["feeds", "scans", "mail"]
+
+# Set when the process is asked to end: workers finish what they hold and take no more.
+stopping = threading.Event()
+
+
+class QueueFull(ValidationError):
+    """The tenant has too much work waiting for a person to add more."""
+
+
+def publish(queue: Queue) -> None:
+    try:
+        import_string(settings.CELERY_APP).send_task("duecourse.work", [queue], queue=queue, retry=False)
+    except Exception as error:
+        log.warning("Could not wake the %s workers, so the sweep will: %s", queue, error)
+
+
+def wake(queue: Queue) -> None:
+    if settings.WAKE_WORKERS:
+        transaction.on_commit(lambda: publish(queue))

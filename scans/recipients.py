@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from core.models import Participant, PartyRole, Project, User
@@ -21,6 +22,13 @@ def listed(owner: Target | Project) -> list[dict[str, str]]:
         else Recipient.objects.filter(project=owner, target=None)
     )
     return [row.entry for row in rows]
+
+
+def default_list(project: Project) -> list[dict[str, str]]:
+    """What a new target starts with: the project's list, less the people who have left."""
+    present = Q(user=None) | Q(user__in=Participant.objects.filter(project=project).values("user"))
+    rows = Recipient.objects.filter(present, project=project, target=None)
+    return [row.entry for row in rows.select_related("user", "party_role")]
 
 
 def resolve(entry: Entry, project: Project) -> Recipient:

@@ -491,6 +491,61 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
+            name="Triage",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("uid", models.UUIDField(default=uuid.uuid4, editable=False, unique=True)),
+                ("sealed", models.BooleanField(db_default=False, default=False, editable=False)),
+                ("ids", models.JSONField(verbose_name="ids")),
+                ("package_key", models.CharField(max_length=500)),
+                ("package", models.CharField(max_length=500, verbose_name="package")),
+                ("version", models.CharField(blank=True, max_length=500, verbose_name="version")),
+                (
+                    "verdict",
+                    models.CharField(
+                        blank=True,
+                        choices=[("not_affected", "Not affected"), ("accepted", "Risk accepted")],
+                        max_length=15,
+                        verbose_name="triage",
+                    ),
+                ),
+                ("reason", models.TextField(blank=True, verbose_name="reason")),
+                ("expires_at", models.DateTimeField(null=True, verbose_name="expires")),
+                ("exploited", models.BooleanField(default=False)),
+                ("by", models.CharField(blank=True, max_length=254, verbose_name="decided by")),
+                ("document", models.CharField(blank=True, max_length=255, verbose_name="VEX document")),
+                ("at", models.DateTimeField(default=django.utils.timezone.now, verbose_name="decided")),
+                (
+                    "target",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="triage",
+                        to="scans.target",
+                        verbose_name="target",
+                    ),
+                ),
+                (
+                    "tenant",
+                    models.ForeignKey(
+                        default=core.tenancy.identity.current_tenant_id,
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="core.tenant",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "triage",
+                "verbose_name_plural": "triage",
+            },
+        ),
+        migrations.CreateModel(
             name="Upload",
             fields=[
                 (
@@ -550,6 +605,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="tag",
             constraint=models.UniqueConstraint(fields=("tenant", "name"), name="one_tag"),
+        ),
+        migrations.AddIndex(
+            model_name="triage",
+            index=models.Index(condition=models.Q(("sealed", False)), fields=["id"], name="triage_unsealed"),
         ),
         migrations.AddIndex(
             model_name="target",

@@ -3,6 +3,7 @@ from scans.models.findings import Finding, FindingEvent
 from scans.models.fixes import Fix
 from scans.models.runs import Run
 from scans.models.targets import Recipient, Tag, Target, Upload
+from scans.models.triage import Triage
 
 __all__ = [
     "Finding",
@@ -15,5 +16,6 @@ __all__ = [
     "Tag",
     "Target",
     "Threshold",
+    "Triage",
     "Upload",
 ]

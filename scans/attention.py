@@ -1,0 +1,24 @@
+"""The findings that someone should look at now. The dashboard counts what the lists show."""
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext_lazy as _
+
+from scans.models.choices import Threshold, severities_at
+from scans.models.findings import Finding, untriaged
+
+
+def counting(findings: QuerySet[Finding]) -> QuerySet[Finding]:
+    return findings.filter(untriaged(), state=Finding.State.OPEN, notice=False)
+
+
+def high(findings: QuerySet[Finding]) -> QuerySet[Finding]:
+    return counting(findings).filter(severity__in=severities_at(Threshold.HIGH))
+
+
+def exploited(findings: QuerySet[Finding]) -> QuerySet[Finding]:
+    return counting(findings).filter(exploited=True)
+
+
+# By the value of ?attention=.
+ATTENTION = {"high": high, "exploited": exploited}
+LABELS = [("high", _("High or critical")), ("exploited", _("Exploited"))]

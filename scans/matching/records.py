@@ -1,6 +1,7 @@
 """Reads an OSV record, and keeps what matching needs."""
 
-from typing import Any
+import json
+from typing import Annotated, Any
 
 import msgspec
 from msgspec import Struct
@@ -11,6 +12,7 @@ from scans.matching.ranges import Interval, Span, spans_of
 from scans.matching.versions import order
 
 SUMMARY_LENGTH = 300
+Name = Annotated[str, msgspec.Meta(max_length=500, pattern=r"^[^\x00]*$")]
 
 
 class Score(Struct):
@@ -19,7 +21,7 @@ class Score(Struct):
 
 class Package(Struct):
     ecosystem: str = ""
-    name: str = ""
+    name: Name = ""
 
 
 class Range(Struct):
@@ -44,12 +46,12 @@ class Affected(Struct):
 
 
 class Published(Struct):
-    id: str
+    id: Annotated[Name, msgspec.Meta(min_length=1)]
     summary: str | None = None
     details: str | None = None
     withdrawn: str | None = None
-    aliases: list[str] | None = None
-    upstream: list[str] | None = None
+    aliases: list[Name] | None = None
+    upstream: list[Name] | None = None
     affected: list[Affected] | None = None
     severity: list[Score] | None = None
     database_specific: Extras | None = None
@@ -65,7 +67,7 @@ class Entry(Struct, frozen=True, array_like=True):
 
 
 class Record(Struct):
-    """An advisory as one ecosystem sees it. A withdrawn one affects nothing and rates nothing."""
+    """An advisory as one ecosystem sees it. A withdrawn one has no entries and no rating."""
 
     id: str
     aliases: list[str]
@@ -78,21 +80,25 @@ class Record(Struct):
 DECODER = msgspec.json.Decoder(Published)
 
 
-def read_record(text: str, ecosystem: str) -> Record:
+def json_text(data: bytes) -> str:
+    return data.decode(json.detect_encoding(data))
+
+
+def read_record(data: bytes, ecosystem: str) -> Record:
     """Raises ValueError, with the cause, for anything but an OSV record."""
-    record = DECODER.decode(text)
+    record = DECODER.decode(json_text(data))
     rated = "critical" if record.id.startswith("MAL-") else rating(record.severity, record.database_specific)
     packages: dict[str, list[Entry]] = {}
-    for affected in [] if record.withdrawn else record.affected or []:
+    for affected in record.affected or ():
         if affected.package and affected.package.ecosystem.partition(":")[0] == ecosystem:
-            path = package_path(ecosystem, affected.package.name)
-            packages.setdefault(path, []).append(entry_of(affected, ecosystem, rated))
+            entries = packages.setdefault(package_path(ecosystem, affected.package.name), [])
+            entries += [] if record.withdrawn else [entry_of(affected, ecosystem, rated)]
     ratings = [rated, *(entry.severity for entries in packages.values() for entry in entries)]
     return Record(
         id=record.id,
-        aliases=sorted(set(record.aliases or ()) - {record.id}),
+        aliases=sorted(set(record.aliases or ()) - {record.id, ""}),
         upstream=sorted(record.upstream or ()),
-        summary=" ".join((record.summary or record.details or "")[:SUMMARY_LENGTH].split()),
+        summary=" ".join((record.summary or record.details or "")[:SUMMARY_LENGTH].replace("\0", "").split()),
         severity="unknown" if record.withdrawn else severity.worst(ratings),
         packages=packages,
     )

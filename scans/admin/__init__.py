@@ -1,0 +1,3 @@
+from scans.admin import feeds
+
+__all__ = ["feeds"]

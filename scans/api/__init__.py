@@ -1,0 +1,3 @@
+from scans.api import feeds
+
+__all__ = ["feeds"]

@@ -18,6 +18,95 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="Feed",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("lease", models.UUIDField(editable=False, null=True)),
+                ("tries", models.PositiveIntegerField(db_default=0, default=0, editable=False)),
+                ("name", models.CharField(max_length=40, unique=True, verbose_name="name")),
+                ("available_at", models.DateTimeField(editable=False, null=True)),
+                ("wanted_at", models.DateTimeField(null=True, verbose_name="in use since")),
+                ("last_success_at", models.DateTimeField(null=True, verbose_name="last synced")),
+                ("as_of", models.DateTimeField(null=True, verbose_name="date of the data")),
+                ("first_load", models.PositiveIntegerField(null=True)),
+                ("failure", models.JSONField(null=True)),
+                ("skipped", models.JSONField(default=list)),
+                ("fingerprint", models.CharField(blank=True, max_length=64)),
+                ("reconciled_at", models.DateTimeField(null=True)),
+                ("cursor", models.DateTimeField(null=True)),
+                ("recent", models.JSONField(default=dict)),
+            ],
+            options={
+                "verbose_name": "advisory feed",
+                "verbose_name_plural": "advisory feeds",
+            },
+        ),
+        migrations.CreateModel(
+            name="FeedLoad",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("uid", models.UUIDField(default=uuid.uuid4)),
+                ("number", models.PositiveIntegerField(null=True, unique=True)),
+                ("feed", models.CharField(max_length=40)),
+                ("started_at", models.DateTimeField(default=django.utils.timezone.now)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="KevEntry",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("cve", models.CharField(max_length=30, unique=True)),
+                ("load", models.PositiveIntegerField(db_index=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="TouchedPackage",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("package", models.TextField(unique=True)),
+                ("load", models.PositiveIntegerField(db_index=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Advisory",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("ecosystem", models.CharField(max_length=40)),
+                ("osv_id", models.TextField()),
+                ("digest", models.CharField(max_length=32)),
+                ("aliases", models.JSONField()),
+                ("upstream", models.JSONField()),
+                ("summary", models.TextField()),
+                ("severity", models.CharField(max_length=10)),
+                ("load", models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="scans.feedload")),
+            ],
+        ),
+        migrations.CreateModel(
             name="Finding",
             fields=[
                 (
@@ -601,6 +690,51 @@ class Migration(migrations.Migration):
             field=models.ForeignKey(
                 null=True, on_delete=django.db.models.deletion.PROTECT, related_name="runs", to="scans.upload"
             ),
+        ),
+        migrations.CreateModel(
+            name="AdvisoryName",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.TextField()),
+                (
+                    "advisory",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="names", to="scans.advisory"
+                    ),
+                ),
+            ],
+            options={
+                "indexes": [models.Index(fields=["name"], name="scans_advis_name_551131_idx")],
+            },
+        ),
+        migrations.CreateModel(
+            name="AffectedPackage",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("package", models.TextField()),
+                ("entries", models.TextField()),
+                (
+                    "advisory",
+                    models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to="scans.advisory"),
+                ),
+            ],
+            options={
+                "indexes": [models.Index(fields=["package"], name="scans_affec_package_d0d685_idx")],
+            },
+        ),
+        migrations.AddIndex(
+            model_name="advisory",
+            index=models.Index(fields=["ecosystem", "osv_id"], name="scans_advis_ecosyst_d691d8_idx"),
         ),
         migrations.AddConstraint(
             model_name="tag",

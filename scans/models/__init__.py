@@ -1,4 +1,13 @@
 from scans.models.choices import Mode, Severity, Threshold
+from scans.models.feeds import (
+    Advisory,
+    AdvisoryName,
+    AffectedPackage,
+    Feed,
+    FeedLoad,
+    KevEntry,
+    TouchedPackage,
+)
 from scans.models.findings import Finding, FindingEvent
 from scans.models.fixes import Fix
 from scans.models.runs import Run
@@ -6,9 +15,15 @@ from scans.models.targets import Recipient, Tag, Target, Upload
 from scans.models.triage import Triage
 
 __all__ = [
+    "Advisory",
+    "AdvisoryName",
+    "AffectedPackage",
+    "Feed",
+    "FeedLoad",
     "Finding",
     "FindingEvent",
     "Fix",
+    "KevEntry",
     "Mode",
     "Recipient",
     "Run",
@@ -16,6 +31,7 @@ __all__ = [
     "Tag",
     "Target",
     "Threshold",
+    "TouchedPackage",
     "Triage",
     "Upload",
 ]

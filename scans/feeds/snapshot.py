@@ -1,0 +1,90 @@
+"""What this process has already read of the current load."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from functools import lru_cache
+from typing import Generic, TypeVar
+from uuid import UUID
+
+import msgspec
+
+from scans.feeds.storing import batches
+from scans.matching.matches import Candidate, Match
+from scans.matching.records import Entry
+from scans.models.feeds import (
+    AdvisoryName,
+    AffectedPackage,
+    loaded_osv_feeds,
+    newest_loads,
+)
+from scans.problems import Problem
+from scans.readers.contents import Component
+from scans.severity import worst
+
+ENTRIES = msgspec.json.Decoder(list[Entry])
+Key = TypeVar("Key")
+Value = TypeVar("Value")
+
+
+class Memo(Generic[Key, Value]):
+    """A bounded cache. It only adds to a dict or swaps it, so threads can share it without a lock."""
+
+    def __init__(self, size: int) -> None:
+        self.size = size
+        self.known: dict[Key, Value] = {}
+
+    def keep(self, values: dict[Key, Value]) -> None:
+        if len(self.known) + len(values) > self.size:
+            self.known = {}
+        if len(values) <= self.size:
+            self.known.update(values)
+
+
+class Snapshot:
+    def __init__(self) -> None:
+        self.ecosystems = set(loaded_osv_feeds().values_list("name", flat=True))
+        self.packages: Memo[str, list[Candidate]] = Memo(30_000)
+        self.answers: Memo[Component, list[Match] | Problem] = Memo(50_000)
+
+    def candidates(self, packages: set[str]) -> dict[str, list[Candidate]]:
+        known = self.packages.known
+        found = {package: known[package] for package in packages if package in known}
+        for batch in batches(packages - found.keys()):
+            read = read_candidates(batch)
+            self.packages.keep(read)
+            found |= read
+        return found
+
+
+def current() -> Snapshot:
+    return snapshot_of(newest_loads().values_list("uid", flat=True).first())
+
+
+@lru_cache(maxsize=1)
+def snapshot_of(load: UUID | None) -> Snapshot:
+    """Keyed by uid, because a restored or rolled-back database gives a number out again."""
+    return Snapshot()
+
+
+def read_candidates(packages: list[str]) -> dict[str, list[Candidate]]:
+    affected = AffectedPackage.objects.filter(package__in=packages, advisory__load__number__isnull=False)
+    columns = [f"advisory__{name}" for name in ("osv_id", "aliases", "upstream", "summary", "ecosystem")]
+    rows = list(affected.values_list("package", "entries", *columns))
+    ratings = ratings_of({name for _, _, id_, aliases, *_ in rows for name in (id_, *aliases)})
+    found: dict[str, list[Candidate]] = {package: [] for package in packages}
+    for package, entries, id_, aliases, upstream, summary, ecosystem in sorted(rows, key=lambda row: row[2]):
+        # Its own rating comes from the entry that matches, which may differ between packages.
+        others = (rating for name in (id_, *aliases) for rater, rating in ratings[name] if rater != id_)
+        about = Match(id_, tuple(aliases), tuple(upstream), worst(others), summary)
+        found[package].append(Candidate(ecosystem, about, ENTRIES.decode(entries)))
+    return found
+
+
+def ratings_of(names: Collection[str]) -> defaultdict[str, list[tuple[str, str]]]:
+    """For each name, the id and severity of every record that goes by it."""
+    ratings = defaultdict(list)
+    for batch in batches(names):
+        named = AdvisoryName.objects.filter(name__in=batch, advisory__load__number__isnull=False)
+        for name, id_, severity in named.values_list("name", "advisory__osv_id", "advisory__severity"):
+            ratings[name].append((id_, severity))
+    return ratings

@@ -1,0 +1,42 @@
+"""The reader for each format."""
+
+from collections.abc import Callable, Iterable
+
+from msgspec.structs import replace
+
+from scans.problems import Problem
+from scans.readers import limits
+from scans.readers.contents import Component, Document
+from scans.readers.locks import npm, requirements
+from scans.readers.sboms import cyclonedx
+
+# A lock file's reader yields its components, and a problem for whatever it cannot list.
+LOCK_READERS: dict[str, Callable[[bytes], Iterable[Component | Problem]]] = {
+    "package-lock.json": npm.read,
+    "requirements.txt": requirements.read,
+}
+DOCUMENT_READERS: dict[str, Callable[[bytes], Document]] = {
+    "cyclonedx": cyclonedx.read,
+}
+
+
+def read_document(path: str, format: str, data: bytes) -> Document:
+    document = _read_lock(format, data) if format in LOCK_READERS else DOCUMENT_READERS[format](data)
+    limits.check_entries(len(document.components) + len(document.results or ()))
+    document.path = path
+    document.components = list(dict.fromkeys(document.components))
+    document.gaps = [replace(gap, path=path) for gap in document.gaps]
+    return document
+
+
+def _read_lock(format: str, data: bytes) -> Document:
+    if not format.endswith((".json", ".xml")):
+        limits.check_size(len(data), limits.MAX_TEXT_BYTES)
+    document = Document("", format)
+    for count, entry in enumerate(LOCK_READERS[format](data), 1):
+        limits.check_entries(count)
+        if isinstance(entry, Problem):
+            document.gaps.append(entry)
+        else:
+            document.components.append(entry)
+    return document

@@ -407,8 +407,23 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("name", models.CharField(max_length=200, verbose_name="name")),
-                ("host", models.CharField(max_length=255, verbose_name="host")),
-                ("username", models.CharField(blank=True, max_length=200, verbose_name="user name")),
+                (
+                    "host",
+                    models.CharField(
+                        help_text="The only server that gets the secret, such as github.com.",
+                        max_length=255,
+                        verbose_name="host",
+                    ),
+                ),
+                (
+                    "username",
+                    models.CharField(
+                        blank=True,
+                        help_text="Most servers need none with a token.",
+                        max_length=200,
+                        verbose_name="user name",
+                    ),
+                ),
                 ("encrypted_secret", models.TextField(editable=False)),
                 (
                     "tenant",

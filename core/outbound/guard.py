@@ -26,10 +26,21 @@ class Endpoint(NamedTuple):
     port: int
 
     @property
+    def host_in_url(self) -> str:
+        return f"[{self.host}]" if ":" in self.host else self.host
+
+    @property
+    def netloc(self) -> str:
+        return f"{self.host_in_url}:{self.port}"
+
+    @property
+    def spellings(self) -> set[str]:
+        """The entries that name it: its host alone, or with its port."""
+        return {self.host, self.host_in_url, self.netloc}
+
+    @property
     def allowed(self) -> bool:
-        host = f"[{self.host}]" if ":" in self.host else self.host
-        listed = {entry.strip().lower() for entry in settings.ALLOWED_OUTBOUND_HOSTS}
-        return not listed.isdisjoint({self.host, host, f"{host}:{self.port}"})
+        return any(entry.strip().lower() in self.spellings for entry in settings.ALLOWED_OUTBOUND_HOSTS)
 
 
 def is_public(address: str) -> bool:

@@ -324,8 +324,9 @@ class Migration(migrations.Migration):
                 ),
                 ("path", models.TextField(verbose_name="file")),
                 ("package", models.CharField(max_length=500, verbose_name="package")),
-                ("version", models.CharField(max_length=200, verbose_name="version")),
-                ("upgrade", models.CharField(blank=True, max_length=200, verbose_name="upgrade to")),
+                ("version", models.CharField(max_length=500, verbose_name="version")),
+                ("upgrade", models.CharField(blank=True, max_length=500, verbose_name="upgrade to")),
+                ("ids", models.JSONField(default=list, verbose_name="ids")),
                 ("patch", models.TextField(blank=True, verbose_name="patch")),
                 ("command", models.TextField(blank=True, verbose_name="command")),
                 ("fixed_count", models.PositiveIntegerField(default=0, verbose_name="findings fixed")),
@@ -347,8 +348,7 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
-                "abstract": False,
-                "base_manager_name": "objects",
+                "ordering": ["id"],
             },
         ),
         migrations.CreateModel(

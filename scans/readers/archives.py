@@ -5,6 +5,7 @@ import gzip
 import io
 import lzma
 import posixpath
+import stat
 import tarfile
 import zipfile
 import zlib
@@ -16,7 +17,7 @@ from typing import IO, NamedTuple, cast
 from scans.problems import Problem, Refusal, gettext_noop
 from scans.readers import limits
 from scans.readers.limits import Budget, OverLimit
-from scans.readers.names import is_archive, wanted
+from scans.readers.names import is_archive, is_expected, wanted
 
 File = tuple[str, bytes] | Problem
 
@@ -31,6 +32,24 @@ class Member(NamedTuple):
     path: str
     size: int
     read: Callable[[], bytes]
+
+    @property
+    def is_link(self) -> bool:
+        return self.read is _refuse_link
+
+
+def link(path: str) -> Member:
+    return Member(path, 0, _refuse_link)
+
+
+def _refuse_link() -> bytes:
+    raise Refusal(gettext_noop("It is a link, and links are not followed."))
+
+
+def clean_path(name: str) -> str:
+    """A member's name as a relative path that cannot climb out of the archive, and can be stored."""
+    name = name.encode(errors="replace").decode().replace("\0", "").replace("\\", "/")
+    return posixpath.normpath("/" + name[-limits.MAX_NAME_LENGTH :]).lstrip("/")
 
 
 class _Guarded:
@@ -52,7 +71,7 @@ class _Guarded:
 
 
 @contextmanager
-def _undamaged() -> Iterator[None]:
+def undamaged() -> Iterator[None]:
     try:
         yield
     except DAMAGE as error:
@@ -60,19 +79,25 @@ def _undamaged() -> Iterator[None]:
         raise Refusal(gettext_noop("The archive is damaged or cut short: %(cause)s"), cause=cause) from None
 
 
-def unpack(stream: IO[bytes], budget: Budget, depth: int = 1) -> bytes | Iterator[File]:
-    """An archive's wanted files, or else the bytes of a single file, decompressed."""
-    with _undamaged():
+def open_members(stream: IO[bytes], budget: Budget) -> bytes | Iterator[Member]:
+    """Every file of an archive, or else the bytes of a single file, decompressed."""
+    with undamaged():
         stream = _decompressed(stream)
         head = _peek(stream)
         if head.startswith((b"PK\x03\x04", b"PK\x05\x06")):
-            members = _zip_members(stream, budget)
-        elif head[257:262] == b"ustar" and b"\0" in head[:257]:
-            members = _tar_members(stream, budget)
-        else:
-            data = _read(stream)
-            budget.spend(size=len(data))
-            return data
+            return _zip_members(stream, budget)
+        if head[257:262] == b"ustar" and b"\0" in head[:257]:
+            return _tar_members(stream, budget)
+        data = _read(stream)
+    budget.spend(size=len(data))
+    return data
+
+
+def unpack(stream: IO[bytes], budget: Budget, depth: int = 1) -> bytes | Iterator[File]:
+    """An archive's wanted files, or else the bytes of a single file."""
+    members = open_members(stream, budget)
+    if isinstance(members, bytes):
+        return members
     if depth > limits.MAX_ARCHIVE_DEPTH:
         raise OverLimit(
             gettext_noop("Archives are nested more than %(limit)s deep."), limit=limits.MAX_ARCHIVE_DEPTH
@@ -82,15 +107,14 @@ def unpack(stream: IO[bytes], budget: Budget, depth: int = 1) -> bytes | Iterato
 
 def walk(members: Iterator[Member], budget: Budget, depth: int) -> Iterator[File]:
     """Read the wanted members, and those of archives among them."""
-    for name, size, read in members:
-        path = posixpath.normpath("/" + name.replace("\\", "/")).lstrip("/")
-        path = path.encode(errors="replace").decode().replace("\0", "")[-limits.MAX_NAME_LENGTH :]
-        if not wanted(path):
+    for member in members:
+        path = clean_path(member.path)
+        if not wanted(path) or (member.is_link and not is_expected(path)):
             continue
         try:
-            limits.check_size(size, limits.MAX_FILE_BYTES)
-            with _undamaged():
-                data = read()
+            limits.check_size(member.size, limits.MAX_FILE_BYTES)
+            with undamaged():
+                data = member.read()
             content = unpack(io.BytesIO(data), budget, depth + 1) if is_archive(path) else data
             if isinstance(content, bytes):
                 yield path, content
@@ -140,15 +164,16 @@ def _read(stream: IO[bytes]) -> bytes:
 
 def _zip_members(stream: IO[bytes], budget: Budget) -> Iterator[Member]:
     if isinstance(stream, gzip.GzipFile | bz2.BZ2File | lzma.LZMAFile):
-        with _undamaged():
+        with undamaged():
             stream = io.BytesIO(_read(stream))  # a zip is read from its end
-    with _undamaged():
+    with undamaged():
         archive = zipfile.ZipFile(cast(IO[bytes], _Guarded(stream)))
     entries = archive.infolist()
     budget.spend(files=len(entries), size=sum(max(e.file_size, e.compress_size) for e in entries))
     for entry in entries:
-        is_link = entry.external_attr >> 28 == 0o12
-        if not entry.filename.endswith("/") and not is_link:
+        if stat.S_ISLNK(entry.external_attr >> 16):
+            yield link(entry.filename)
+        elif not entry.filename.endswith("/"):
             yield Member(entry.filename, entry.file_size, partial(_read_zipped, archive, entry))
 
 
@@ -164,7 +189,7 @@ def _read_zipped(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
 
 def _tar_members(stream: IO[bytes], budget: Budget) -> Iterator[Member]:
     guarded = _Guarded(stream)
-    with _undamaged(), tarfile.open(fileobj=cast(IO[bytes], guarded), mode="r:") as archive:
+    with undamaged(), tarfile.open(fileobj=cast(IO[bytes], guarded), mode="r:") as archive:
         while entry := archive.next():
             archive.members.clear()  # type: ignore[attr-defined]  # tarfile would keep every header
             if entry.size < 0 or archive.offset <= entry.offset:
@@ -172,6 +197,8 @@ def _tar_members(stream: IO[bytes], budget: Budget) -> Iterator[Member]:
             budget.spend(files=1, size=max(entry.size, archive.offset - entry.offset))
             if entry.isfile():
                 yield Member(entry.name, entry.size, partial(_read_tarred, archive, entry))
+            elif entry.issym() or entry.islnk():
+                yield link(entry.name)
         # tarfile takes a broken or missing header for the end, which would hide the files after it.
         if guarded.last != bytes(BLOCK):
             raise tarfile.ReadError("no end-of-archive mark")

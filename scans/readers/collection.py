@@ -17,6 +17,7 @@ from scans.readers.syntax import naming, utf8
 NO_LOCK_FILE = gettext_noop(
     "This manifest has no lock file, so its dependencies are unknown. Add one: %(locks)s."
 )
+EMPTY = gettext_noop("The file is empty.")
 NOT_SUPPORTED = gettext_noop("Files of this kind are not read. Add an SBOM that covers it.")
 UNKNOWN_FORMAT = gettext_noop(
     "It is not an archive, lock file, SBOM or scanner report in a supported format."
@@ -60,17 +61,18 @@ def _read_member(path: str, data: bytes, manifests: list[str]) -> Document | Non
         if path.endswith(".in") or DECLARES_DEPENDENCIES.search(utf8(data)):
             manifests.append(path)
         return None
-    by_name = names.lock_format(path)
-    expected = by_name or names.SBOM_OR_REPORT.search(path)
+    expected = names.is_expected(path)
     try:
         data = utf8(data)
-        format = recognise(data) or by_name
+        format = recognise(data) or names.lock_format(path)
     except (Refusal, RecursionError):
         if expected or DAMAGED_JSON.search(data[:HEAD]):
             raise
         return None
     if format == "openvex" or not (format or expected):
         return None
+    if format != "requirements.txt" and (not data or data.isspace()):
+        raise Refusal(EMPTY)
     if not format:
         raise Refusal(UNKNOWN_FORMAT)
     return read_document(path, format, data)

@@ -36,6 +36,7 @@ class Document(Struct):
     entries: int = 0  # a report's raw entries
     tool: str = ""  # the scanner that wrote a report, in lower case
     gaps: list[Problem] = []  # why the component list may be incomplete
+    subject: Component | None = None  # the product that an SBOM describes
 
 
 class Reading(Struct):
@@ -51,6 +52,7 @@ class Statement(Struct, frozen=True):
     product: str  # as the document names it
     status: Literal["not_affected", "affected", "fixed", "under_investigation", "accepted"]
     aliases: tuple[str, ...] = ()
-    components: tuple[Component, ...] = ()  # the packages meant; a version of "" means every version
+    components: tuple[Component, ...] = ()  # none for the whole product; a version of "" means every version
     reason: str = ""
     author: str = ""
+    subject: Component | None = None  # the product that holds the components, if one is named

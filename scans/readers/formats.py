@@ -7,16 +7,52 @@ from msgspec.structs import replace
 from scans.problems import Problem
 from scans.readers import limits
 from scans.readers.contents import Component, Document
-from scans.readers.locks import npm, requirements
-from scans.readers.sboms import cyclonedx
+from scans.readers.locks import (
+    cargo,
+    composer,
+    go,
+    gradle,
+    maven,
+    npm,
+    nuget,
+    pnpm,
+    python,
+    requirements,
+    ruby,
+    yarn,
+)
+from scans.readers.reports import grype, osv_scanner, sarif, trivy
+from scans.readers.sboms import cyclonedx, cyclonedx_xml, spdx2, spdx3
 
 # A lock file's reader yields its components, and a problem for whatever it cannot list.
 LOCK_READERS: dict[str, Callable[[bytes], Iterable[Component | Problem]]] = {
     "package-lock.json": npm.read,
+    "yarn.lock": yarn.read,
+    "pnpm-lock.yaml": pnpm.read,
     "requirements.txt": requirements.read,
+    "Pipfile.lock": python.read_pipenv,
+    "poetry.lock": python.read_tool_lock,
+    "pdm.lock": python.read_tool_lock,
+    "uv.lock": python.read_tool_lock,
+    "pylock.toml": python.read_pylock,
+    "Cargo.lock": cargo.read,
+    "go.mod": go.read,
+    "gradle.lockfile": gradle.read,
+    "pom.xml": maven.read,
+    "packages.lock.json": nuget.read,
+    "composer.lock": composer.read,
+    "Gemfile.lock": ruby.read,
 }
 DOCUMENT_READERS: dict[str, Callable[[bytes], Document]] = {
     "cyclonedx": cyclonedx.read,
+    "cyclonedx-xml": cyclonedx_xml.read,
+    "spdx": spdx2.read_json,
+    "spdx-tag-value": spdx2.read_tag_value,
+    "spdx3": spdx3.read,
+    "trivy": trivy.read,
+    "grype": grype.read,
+    "osv-scanner": osv_scanner.read,
+    "sarif": sarif.read,
 }
 
 

@@ -78,6 +78,11 @@ def is_archive(path: str) -> bool:
     return path.lower().endswith(ARCHIVES)
 
 
+def is_expected(path: str) -> bool:
+    """Whether the name promises a document, so that failing to read one is a fault."""
+    return bool(LOCK.search(path) or SBOM_OR_REPORT.search(path))
+
+
 def wanted(path: str) -> bool:
     """Whether this member of an archive, folder or repository might be worth reading."""
     *folders, name = path.split("/")

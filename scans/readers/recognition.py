@@ -49,6 +49,8 @@ DAMAGED_JSON = re.compile(
     rb'"(?:bomFormat|spdxVersion|SPDXID|spdxId|lockfileVersion|ArtifactName|matchDetails)"\s*:|sarif-(?:schema-)?2\.'
     rb"|cyclonedx\.org/schema|" + b"|".join(mark for _, mark in JSON_MARKS)
 )
+# All that an old osv-scanner writes when it finds nothing. In an archive, it could be anything.
+NO_RESULTS = re.compile(rb'\s*\{\s*"results"\s*:\s*(?:\[\s*\]|null)\s*\}\s*')
 XML_ROOT = re.compile(
     rb"(?:\s++|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^\[>]*+(?:\[.*?\]\s*)?>)*+<(?:[\w.-]+:)?([\w.-]+)", re.S
 )

@@ -8,13 +8,13 @@ from typing import BinaryIO
 
 from scans.problems import Problem, Refusal, gettext_noop
 from scans.readers import limits, names
-from scans.readers.archives import File, Member, unpack, walk
-from scans.readers.collection import NO_LOCK_FILE, NOT_SUPPORTED, UNKNOWN_FORMAT, collect
+from scans.readers.archives import File, Member, link, unpack, walk
+from scans.readers.collection import EMPTY, NO_LOCK_FILE, NOT_SUPPORTED, UNKNOWN_FORMAT, collect
 from scans.readers.contents import Reading
 from scans.readers.formats import LOCK_READERS, read_document
 from scans.readers.limits import Budget
 from scans.readers.names import wanted
-from scans.readers.recognition import recognise
+from scans.readers.recognition import NO_RESULTS, recognise
 from scans.readers.syntax import naming, utf8
 
 __all__ = ["members", "read_files", "read_folder", "read_source", "wanted"]
@@ -63,8 +63,10 @@ def _open(stream: BinaryIO) -> bytes | Iterator[File]:
 def _read_single(name: str, data: bytes) -> Reading:
     data = utf8(data)
     if not data or data.isspace():
-        raise Refusal(gettext_noop("The file is empty."))
-    format = recognise(data) or names.lock_format(name)
+        raise Refusal(EMPTY)
+    format = (
+        recognise(data) or names.lock_format(name) or ("osv-scanner" if NO_RESULTS.fullmatch(data) else "")
+    )
     if format == "openvex":
         raise Refusal(gettext_noop("It is a VEX document, which lists nothing to scan. Import it as VEX."))
     if not format:
@@ -88,7 +90,7 @@ def _read_many(files: Iterable[File]) -> Reading:
 
 
 def _folder_members(root: Path, budget: Budget) -> Iterator[Member]:
-    """Regular files, and links to those inside `root`. A folder that cannot be listed refuses the whole."""
+    """No link is followed. A folder that cannot be listed refuses the whole."""
     root = root.resolve()
     folders = [root]
     while folders:
@@ -101,11 +103,12 @@ def _folder_members(root: Path, budget: Budget) -> Iterator[Member]:
             if entry.is_dir(follow_symlinks=False):
                 if entry.name not in names.SKIPPED_FOLDERS:
                     folders.append(file)
-            elif wanted(path):
-                if entry.is_file(follow_symlinks=False):
-                    size = entry.stat().st_size
-                    budget.spend(size=min(size, limits.MAX_FILE_BYTES))
-                    yield Member(path, size, partial(_read_file, file))
+            elif wanted(path) and entry.is_symlink():
+                yield link(path)
+            elif wanted(path) and entry.is_file():
+                size = entry.stat().st_size
+                budget.spend(size=min(size, limits.MAX_FILE_BYTES))
+                yield Member(path, size, partial(_read_file, file))
 
 
 def _read_file(file: Path) -> bytes:

@@ -22,7 +22,7 @@ LONG_TOML_KEY = r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]
 
 
 def utf8(data: bytes) -> bytes:
-    """The file as UTF-8 without a byte order mark. It stays bytes, as `str` can take four times the memory."""
+    """The file as UTF-8 without a byte order mark. A `str` could take four times the memory."""
     declared = XML_ENCODING.match(data)
     encoding = declared[1].decode() if declared else json.detect_encoding(data)
     if encoding == "utf-8" and data.isascii():

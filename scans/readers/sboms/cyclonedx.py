@@ -9,10 +9,15 @@ from msgspec.structs import replace
 from scans import severity
 from scans.readers import limits, purls
 from scans.readers.contents import Component, Document, Result
-from scans.readers.reports.results import result
+from scans.readers.reports.results import result, scored, told_apart
 from scans.readers.syntax import from_json
 
 NOT_PACKAGES = {"file", "cryptographic-asset"}
+VECTOR_PREFIXES: dict[str | None, str] = {
+    "CVSSv3": "CVSS:3.0/",
+    "CVSSv31": "CVSS:3.1/",
+    "CVSSv4": "CVSS:4.0/",
+}
 DISMISSED = {"not_affected", "false_positive", "resolved", "resolved_with_pedigree"}
 
 
@@ -57,17 +62,11 @@ class Rating(Struct):
             return label
         if not (self.method or "CVSS").startswith("CVSS"):
             return "unknown"
-        if self.score is not None and (score := str(self.score)).replace(".", "", 1).isdecimal():
-            return severity.from_score(float(score))
-        prefix = {"CVSSv3": "CVSS:3.0/", "CVSSv31": "CVSS:3.1/", "CVSSv4": "CVSS:4.0/"}.get(
-            self.method or "", ""
-        )
-        vector = (self.vector or "").strip("()")
-        return (
-            severity.from_vector(vector if vector.startswith("CVSS") else prefix + vector)
-            if vector
-            else label
-        )
+        if (by_score := scored(self.score)) != "unknown" or not self.vector:
+            return by_score
+        vector = self.vector.strip("()")
+        prefix = "" if vector.startswith("CVSS") else VECTOR_PREFIXES.get(self.method, "")
+        return severity.from_vector(prefix + vector)
 
 
 class Reference(Struct):
@@ -78,7 +77,6 @@ class Analysis(Struct):
     state: str | None = None
     justification: str | None = None
     detail: str | None = None
-    response: list[str] | None = None
 
 
 class Version(Struct):
@@ -112,6 +110,10 @@ class Bom(Struct):
     def subject(self) -> Entry:
         return (self.metadata and self.metadata.component) or Entry()
 
+    def product(self) -> Component | None:
+        named = self.subject().component()
+        return named if named.name else None
+
     def entries(self) -> Iterator[Entry]:
         """Every component but the subject, however deeply nested."""
         levels = [self.subject().components, self.components]
@@ -140,10 +142,10 @@ def read(data: bytes) -> Document:
 def describe(bom: Bom) -> Document:
     limits.check_entries(sum(1 for _ in bom.entries()))
     packages = [entry.component() for entry in bom.entries() if entry.purl or entry.type not in NOT_PACKAGES]
-    document = Document("", "cyclonedx", packages)
+    document = Document("", "cyclonedx", packages, subject=bom.product())
     # Some tools write an empty list of vulnerabilities into every SBOM, without having looked for any.
     if bom.vulnerabilities or (bom.vulnerabilities is not None and not packages):
-        document.results = list(_results(bom))
+        document.results = told_apart(list(_results(bom)))
         document.entries = len(bom.vulnerabilities)
         document.tool = _tool(bom.metadata or Metadata())
     return document
@@ -159,8 +161,7 @@ def _results(bom: Bom) -> Iterator[Result]:
             suppressed=(vulnerability.analysis or Analysis()).state in DISMISSED,
         )
         for affected in vulnerability.affects or [Affected()]:
-            named = resolve(affected.ref, entries) if affected.ref else bom.subject().component()
-            yield replace(found, component=named if named.name else None)
+            yield replace(found, component=resolve(affected.ref, entries) if affected.ref else bom.product())
 
 
 def _tool(metadata: Metadata) -> str:

@@ -118,8 +118,10 @@ class Migration(migrations.Migration):
                 ("uid", models.UUIDField(default=uuid.uuid4, editable=False, unique=True)),
                 ("main_id", models.CharField(max_length=200, verbose_name="vulnerability")),
                 ("ids", models.JSONField(default=list, verbose_name="ids")),
-                ("package_key", models.CharField(max_length=500)),
+                ("upstream", models.JSONField(default=list)),
+                ("package_key", models.CharField(max_length=520)),
                 ("package", models.CharField(max_length=500, verbose_name="package")),
+                ("line", models.PositiveIntegerField(null=True, verbose_name="line")),
                 ("versions", models.JSONField(default=list, verbose_name="versions")),
                 ("summary", models.TextField(blank=True, verbose_name="summary")),
                 ("affected_range", models.TextField(blank=True, verbose_name="affected range")),
@@ -152,6 +154,8 @@ class Migration(migrations.Migration):
                 ),
                 ("found_at", models.DateTimeField(default=django.utils.timezone.now, verbose_name="found")),
                 ("closed_at", models.DateTimeField(null=True, verbose_name="closed")),
+                ("sightings", models.JSONField(default=list)),
+                ("changed_in", models.BigIntegerField(null=True)),
                 (
                     "verdict",
                     models.CharField(
@@ -179,6 +183,29 @@ class Migration(migrations.Migration):
                 "verbose_name": "finding",
                 "verbose_name_plural": "findings",
             },
+        ),
+        migrations.CreateModel(
+            name="Inventory",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("digest", models.CharField(max_length=64)),
+                ("data", models.BinaryField()),
+                (
+                    "tenant",
+                    models.ForeignKey(
+                        default=core.tenancy.identity.current_tenant_id,
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="core.tenant",
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Run",
@@ -253,8 +280,12 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("tool", models.CharField(max_length=50, verbose_name="tool")),
+                ("request", models.CharField(editable=False, max_length=100, null=True)),
+                ("priority", models.PositiveSmallIntegerField(default=0, editable=False)),
                 ("commit", models.CharField(blank=True, max_length=64, verbose_name="commit")),
                 ("source_name", models.CharField(blank=True, max_length=720, verbose_name="source")),
+                ("source_at", models.DateTimeField(editable=False, null=True)),
+                ("load", models.PositiveIntegerField(default=0, editable=False)),
                 (
                     "created_at",
                     models.DateTimeField(default=django.utils.timezone.now, verbose_name="queued"),
@@ -277,6 +308,16 @@ class Migration(migrations.Migration):
                 (
                     "pull_request_url",
                     models.URLField(blank=True, max_length=500, verbose_name="pull request"),
+                ),
+                (
+                    "inventory",
+                    models.ForeignKey(
+                        editable=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="scans.inventory",
+                    ),
                 ),
                 (
                     "previous",
@@ -403,6 +444,31 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="StoredComponent",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("package", models.CharField(max_length=400)),
+                ("version", models.CharField(max_length=200)),
+                ("name", models.CharField(max_length=500)),
+                (
+                    "tenant",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        default=core.tenancy.identity.current_tenant_id,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="core.tenant",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Tag",
             fields=[
                 (
@@ -448,6 +514,7 @@ class Migration(migrations.Migration):
                 ("git_url", models.CharField(blank=True, max_length=500, verbose_name="git URL")),
                 ("git_branch", models.CharField(blank=True, max_length=200, verbose_name="branch")),
                 ("label", models.CharField(blank=True, editable=False, max_length=200)),
+                ("watched_load", models.PositiveIntegerField(db_index=True, editable=False, null=True)),
                 ("recipients_changed", models.BooleanField(default=False, editable=False)),
                 (
                     "credential",
@@ -471,12 +538,32 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "listing",
+                    models.ForeignKey(
+                        editable=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="scans.inventory",
+                    ),
+                ),
+                (
                     "project",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="targets",
                         to="core.project",
                         verbose_name="project",
+                    ),
+                ),
+                (
+                    "source_run",
+                    models.ForeignKey(
+                        editable=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="scans.run",
                     ),
                 ),
                 (
@@ -570,6 +657,57 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.AddField(
+            model_name="inventory",
+            name="target",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="+",
+                to="scans.target",
+            ),
+        ),
+        migrations.CreateModel(
+            name="Holding",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "tenant",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        default=core.tenancy.identity.current_tenant_id,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="core.tenant",
+                    ),
+                ),
+                (
+                    "component",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        db_index=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="holdings",
+                        to="scans.storedcomponent",
+                    ),
+                ),
+                (
+                    "target",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="holdings",
+                        to="scans.target",
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddField(
             model_name="finding",
             name="target",
             field=models.ForeignKey(
@@ -652,6 +790,7 @@ class Migration(migrations.Migration):
                     "created_at",
                     models.DateTimeField(default=django.utils.timezone.now, verbose_name="uploaded"),
                 ),
+                ("refused_by", models.CharField(blank=True, max_length=50)),
                 (
                     "target",
                     models.ForeignKey(
@@ -737,8 +876,28 @@ class Migration(migrations.Migration):
             index=models.Index(fields=["ecosystem", "osv_id"], name="scans_advis_ecosyst_d691d8_idx"),
         ),
         migrations.AddConstraint(
+            model_name="storedcomponent",
+            constraint=models.UniqueConstraint(fields=("package", "version", "tenant"), name="one_component"),
+        ),
+        migrations.AddConstraint(
             model_name="tag",
             constraint=models.UniqueConstraint(fields=("tenant", "name"), name="one_tag"),
+        ),
+        migrations.AddConstraint(
+            model_name="inventory",
+            constraint=models.UniqueConstraint(fields=("target", "digest"), name="one_inventory"),
+        ),
+        migrations.AddConstraint(
+            model_name="holding",
+            constraint=models.UniqueConstraint(fields=("component", "target"), name="one_holding"),
+        ),
+        migrations.AddIndex(
+            model_name="finding",
+            index=models.Index(
+                condition=models.Q(("verdict_expires_at__isnull", False)),
+                fields=["verdict_expires_at"],
+                name="finding_triage_expiry",
+            ),
         ),
         migrations.AddIndex(
             model_name="triage",
@@ -760,6 +919,30 @@ class Migration(migrations.Migration):
                 condition=models.Q(("finished_at__isnull", False), ("sealed", False)),
                 fields=["id"],
                 name="run_unsealed",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="run",
+            index=models.Index(
+                condition=models.Q(("available_at__isnull", False)),
+                fields=["tenant", "priority", "id"],
+                name="run_queue",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="run",
+            index=models.Index(
+                condition=models.Q(("lease__isnull", False)),
+                fields=["tenant", "available_at"],
+                name="run_held",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="run",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("status", "pending")),
+                fields=("target", "request"),
+                name="one_waiting_run",
             ),
         ),
     ]

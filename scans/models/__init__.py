@@ -1,4 +1,5 @@
 from scans.models.choices import Mode, Severity, Threshold
+from scans.models.components import Holding, Inventory, StoredComponent
 from scans.models.feeds import (
     Advisory,
     AdvisoryName,
@@ -23,11 +24,14 @@ __all__ = [
     "Finding",
     "FindingEvent",
     "Fix",
+    "Holding",
+    "Inventory",
     "KevEntry",
     "Mode",
     "Recipient",
     "Run",
     "Severity",
+    "StoredComponent",
     "Tag",
     "Target",
     "Threshold",

@@ -21,8 +21,10 @@ class Finding(Public):
     target = models.ForeignKey(Target, models.PROTECT, related_name="findings", verbose_name=_("target"))
     main_id = models.CharField(_("vulnerability"), max_length=200)
     ids = models.JSONField(_("ids"), default=list)  # aliases included
-    package_key = models.CharField(max_length=500)
-    package = models.CharField(_("package"), max_length=500)
+    upstream = models.JSONField(default=list)  # other ids by which KEV may list it
+    package_key = models.CharField(max_length=520)
+    package = models.CharField(_("package"), max_length=500)  # for a result in code, its file
+    line = models.PositiveIntegerField(_("line"), null=True)
     versions = models.JSONField(_("versions"), default=list)
     summary = models.TextField(_("summary"), blank=True)
     affected_range = models.TextField(_("affected range"), blank=True)
@@ -33,6 +35,8 @@ class Finding(Public):
     state = models.CharField(_("state"), max_length=10, choices=State.choices, default=State.OPEN)
     found_at = models.DateTimeField(_("found"), default=timezone.now)
     closed_at = models.DateTimeField(_("closed"), null=True)
+    sightings = models.JSONField(default=list)  # who saw it where: see scans.engine.survey.Sighting
+    changed_in = models.BigIntegerField(null=True)  # the id of the last run that wrote it
 
     verdict = models.CharField(_("triage"), max_length=15, choices=Verdict.choices, blank=True)
     verdict_expires_at = models.DateTimeField(_("triage expires"), null=True)
@@ -46,6 +50,13 @@ class Finding(Public):
     class Meta:
         verbose_name = _("finding")
         verbose_name_plural = _("findings")
+        indexes = [
+            models.Index(
+                fields=["verdict_expires_at"],
+                condition=models.Q(verdict_expires_at__isnull=False),
+                name="finding_triage_expiry",
+            )
+        ]
 
     def __str__(self) -> str:
         return f"{self.main_id} · {self.package}"

@@ -7,6 +7,7 @@ from core.projects.history import Sealable, unsealed
 from core.tenancy.owned import Public, Right
 from core.work.leases import Leased
 from scans.models.choices import Mode, Threshold
+from scans.models.components import Inventory
 from scans.models.targets import Target, Upload
 from scans.wording import say
 
@@ -36,27 +37,31 @@ class Run(Public, Leased, Sealable):
         _("threshold"), max_length=10, choices=Threshold.choices, default=Threshold.HIGH
     )
     tool = models.CharField(_("tool"), max_length=50)
+    request = models.CharField(max_length=100, null=True, editable=False)  # equal requests share a run
+    priority = models.PositiveSmallIntegerField(default=0, editable=False)  # the lowest goes first
 
     upload = models.ForeignKey(Upload, models.PROTECT, null=True, related_name="runs")
     commit = models.CharField(_("commit"), max_length=64, blank=True)
     source_name = models.CharField(_("source"), max_length=720, blank=True)
+    source_at = models.DateTimeField(null=True, editable=False)  # when this was the newest source
+    inventory = models.ForeignKey(Inventory, models.SET_NULL, null=True, editable=False, related_name="+")
+    load = models.PositiveIntegerField(default=0, editable=False)  # the feed load that it began with
 
     created_at = models.DateTimeField(_("queued"), default=timezone.now)
     started_at = models.DateTimeField(_("started"), null=True)
     finished_at = models.DateTimeField(_("finished"), null=True)
 
-    previous = models.ForeignKey(
-        "self", models.SET_NULL, null=True, related_name="+"
-    )  # the last successful one
+    # The target's last successful run before this one.
+    previous = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
     overtaken = models.BooleanField(default=False)
     advisories_at = models.DateTimeField(_("advisories as of"), null=True)
     checked = models.PositiveIntegerField(_("checked"), default=0)
     unchecked = models.PositiveIntegerField(_("not checked"), default=0)
     partial = models.BooleanField(_("partial"), default=False)
     failure = models.JSONField(null=True)  # a Problem
-    problems = models.JSONField(default=list)  # why parts were not checked
+    problems = models.JSONField(default=list)  # why parts were not checked, or fixes not proposed
 
-    # The target's open findings when the run ended.
+    # The target's open findings when the run ended, without notices.
     critical_count = models.PositiveIntegerField(default=0)
     high_count = models.PositiveIntegerField(default=0)
     medium_count = models.PositiveIntegerField(default=0)
@@ -71,7 +76,22 @@ class Run(Public, Leased, Sealable):
     class Meta:
         verbose_name = _("scan")
         verbose_name_plural = _("scans")
-        indexes = [unsealed("run", finished_at__isnull=False)]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["target", "request"], condition=models.Q(status="pending"), name="one_waiting_run"
+            )
+        ]
+        indexes = [
+            unsealed("run", finished_at__isnull=False),
+            models.Index(
+                fields=["tenant", "priority", "id"],
+                condition=models.Q(available_at__isnull=False),
+                name="run_queue",
+            ),
+            models.Index(
+                fields=["tenant", "available_at"], condition=models.Q(lease__isnull=False), name="run_held"
+            ),
+        ]
 
     def __str__(self) -> str:
         return f"#{self.pk}"

@@ -34,6 +34,11 @@ class Target(Keyed):
     label = models.CharField(max_length=200, blank=True, editable=False)  # its job's name, for mail
     upload = models.ForeignKey("Upload", models.SET_NULL, null=True, editable=False, related_name="+")
     last_run = models.ForeignKey("Run", models.SET_NULL, null=True, editable=False, related_name="+")
+    # The run that read the present source. Unlike last_run, it may have failed for want of advisories.
+    source_run = models.ForeignKey("Run", models.SET_NULL, null=True, editable=False, related_name="+")
+    # The latest list of components, which a scanner's report does not replace.
+    listing = models.ForeignKey("Inventory", models.SET_NULL, null=True, editable=False, related_name="+")
+    watched_load = models.PositiveIntegerField(null=True, db_index=True, editable=False)
     recipients_changed = models.BooleanField(default=False, editable=False)
 
     class Meta(Keyed.Meta):
@@ -51,6 +56,7 @@ class Upload(Public):
     sha256 = models.CharField("SHA-256", max_length=64)
     size = models.PositiveBigIntegerField(_("size"))
     created_at = models.DateTimeField(_("uploaded"), default=timezone.now)
+    refused_by = models.CharField(max_length=50, blank=True)  # the tool that could not read it
 
     project_path = "target__project"
 

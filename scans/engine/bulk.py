@@ -1,0 +1,55 @@
+"""Set-based SQL for both databases. Rows travel as one JSON parameter, so no model is built for any."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import msgspec
+from django.db import DEFAULT_DB_ALIAS, connection, connections
+from django.db.models.expressions import RawSQL
+
+from core.tenancy.owned import Owned
+
+
+def as_json(values: Iterable[Any]) -> str:
+    return msgspec.json.encode(list(values)).decode()
+
+
+def among(values: Iterable[int] | Iterable[str], sql_type: str = "bigint") -> RawSQL:
+    """For an `__in` lookup of any length."""
+    if connection.vendor == "sqlite":
+        return RawSQL("SELECT value FROM json_each(%s)", [as_json(values)])
+    return RawSQL(f"SELECT unnest(%s::{sql_type}[])", [list(values)])
+
+
+def json_rows(model: type[Owned], columns: Sequence[str]) -> str:
+    """A query that unpacks its one parameter, a JSON list of rows, into these columns of a model."""
+    if connection.vendor == "sqlite":
+        cells = (f"json_extract(value, '$[{place}]') AS \"{name}\"" for place, name in enumerate(columns))
+        return f"SELECT {', '.join(cells)} FROM json_each(%s)"
+    types = {field.column: field.cast_db_type(connection) for field in model._meta.fields}
+    cells = (f'(value ->> {place})::{types[name]} AS "{name}"' for place, name in enumerate(columns))
+    return f"SELECT {', '.join(cells)} FROM jsonb_array_elements(%s::jsonb)"
+
+
+def insert(
+    model: type[Owned], columns: Sequence[str], rows: Iterable[Sequence[Any]], ending: str = "", **same: Any
+) -> list[tuple[Any, ...]]:
+    """Other columns take their value from `same`, else their default. Gives what `ending` returns."""
+    others = [field for field in model._meta.fields if not field.primary_key and field.column not in columns]
+    database = connections[DEFAULT_DB_ALIAS]
+    values = [
+        field.get_db_prep_save(
+            same[field.attname] if field.attname in same else field.get_default(), database
+        )
+        for field in others
+    ]
+    names = ", ".join(f'"{name}"' for name in (*(field.column for field in others), *columns))
+    # Without a WHERE, SQLite would read ON CONFLICT as part of a join.
+    select = f"SELECT {'%s, ' * len(others)}given.* FROM ({json_rows(model, columns)}) given WHERE true"
+    return execute(f"INSERT INTO {model._meta.db_table} ({names}) {select} {ending}", *values, as_json(rows))
+
+
+def execute(sql: str, *params: Any) -> list[tuple[Any, ...]]:
+    with connection.cursor() as cursor:
+        cursor.execute(sql, params)
+        return list(cursor.fetchall()) if cursor.description else []

@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 from django.db.models import QuerySet
 
+from alerts.models.channels import Channel
+from alerts.models.ledger import CHANNEL
 from core.models import Membership, Participant, Party, Project, User
 
 
@@ -41,3 +43,11 @@ def admins(tenant_id: int) -> list[Address]:
 def parties(project: Project, role: str) -> list[Address]:
     named = Party.objects.filter(project=project, role__key=role).exclude(email="").order_by("pk")
     return [Address(party.email, f"{party.name} ({role})") for party in named]
+
+
+def address_of_channel(channel: Channel) -> Address:
+    return Address(f"{CHANNEL}{channel.uid}", channel.name)
+
+
+def channels(project: Project) -> list[Address]:
+    return [address_of_channel(channel) for channel in Channel.objects.filter(project=project, enabled=True)]

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from alerts.addresses import Address
+from alerts.models.alerts import Alert
 from alerts.models.ledger import Kind, Notification
 from core.models import Project, Tenant
 from core.work.queues import wake
@@ -31,6 +32,7 @@ def record(
     to: Iterable[Address],
     facts: dict[str, Any],
     run: Run | None = None,
+    alert: Alert | None = None,
 ) -> None:
     """Whoever already has this stage of this occurrence does not get it again."""
     rows = [
@@ -47,6 +49,7 @@ def record(
             facts=facts,
             priority=PRIORITY[kind],
             run=run,
+            alert=alert,
         )
         for address in to
     ]

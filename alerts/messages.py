@@ -14,6 +14,8 @@ class Message:
     paragraphs: Sequence[str]
     table: Sequence[Sequence[str]] = ()  # the first row is the heading
     links: Sequence[tuple[str, str]] = ()  # (label, path on this site)
+    # A link that acts in the recipient's name. It is made anew for each try, and the ledger never holds it.
+    private_link: tuple[str, str] | None = None
 
 
 Composer = Callable[[Notification], Message]

@@ -11,6 +11,51 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="Acknowledgement",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("uid", models.UUIDField(default=uuid.uuid4, editable=False, unique=True)),
+                ("sealed", models.BooleanField(db_default=False, default=False, editable=False)),
+                ("by", models.CharField(max_length=254)),
+                ("name", models.CharField(max_length=320)),
+                (
+                    "via",
+                    models.CharField(
+                        choices=[("link", "Link in the message"), ("admin", "Back office"), ("api", "API")],
+                        max_length=10,
+                    ),
+                ),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+            ],
+            options={
+                "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Alert",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("summary", models.BooleanField(default=False)),
+                ("finding_ids", models.JSONField()),
+                ("facts", models.JSONField()),
+                ("exploited", models.BooleanField()),
+                ("raised_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("awaited", models.BooleanField()),
+                ("acknowledged_at", models.DateTimeField(null=True)),
+                ("escalated_at", models.DateTimeField(null=True)),
+            ],
+        ),
+        migrations.CreateModel(
             name="Attempt",
             fields=[
                 (
@@ -44,6 +89,36 @@ class Migration(migrations.Migration):
             ],
             options={
                 "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Channel",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("uid", models.UUIDField(default=uuid.uuid4, editable=False, unique=True)),
+                ("name", models.CharField(max_length=200, verbose_name="name")),
+                (
+                    "service",
+                    models.CharField(
+                        choices=[("webhook", "Signed webhook"), ("apprise", "Chat or SMS (Apprise)")],
+                        default="webhook",
+                        max_length=10,
+                        verbose_name="service",
+                    ),
+                ),
+                ("enabled", models.BooleanField(default=True, verbose_name="enabled")),
+                ("destination", models.CharField(editable=False, max_length=255, verbose_name="destination")),
+                ("encrypted_url", models.TextField(editable=False)),
+                ("encrypted_secret", models.TextField(blank=True, editable=False)),
+            ],
+            options={
+                "verbose_name": "channel",
+                "verbose_name_plural": "channels",
             },
         ),
         migrations.CreateModel(
@@ -106,6 +181,8 @@ class Migration(migrations.Migration):
                 ("html", models.TextField(db_default="")),
                 ("message_id", models.CharField(db_default="", max_length=255, verbose_name="Message-ID")),
                 ("sent_at", models.DateTimeField(null=True, verbose_name="sent")),
+                ("retry_until", models.DateTimeField(null=True)),
+                ("unconfigured", models.BooleanField(db_default=False)),
             ],
             options={
                 "verbose_name": "notification record",

@@ -16,6 +16,52 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.AddField(
+            model_name="acknowledgement",
+            name="tenant",
+            field=models.ForeignKey(
+                default=core.tenancy.identity.current_tenant_id,
+                editable=False,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to="core.tenant",
+            ),
+        ),
+        migrations.AddField(
+            model_name="alert",
+            name="project",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="+", to="core.project"
+            ),
+        ),
+        migrations.AddField(
+            model_name="alert",
+            name="run",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="alerts", to="scans.run"
+            ),
+        ),
+        migrations.AddField(
+            model_name="alert",
+            name="tenant",
+            field=models.ForeignKey(
+                default=core.tenancy.identity.current_tenant_id,
+                editable=False,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to="core.tenant",
+            ),
+        ),
+        migrations.AddField(
+            model_name="acknowledgement",
+            name="alert",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="acknowledgements",
+                to="alerts.alert",
+            ),
+        ),
+        migrations.AddField(
             model_name="attempt",
             name="tenant",
             field=models.ForeignKey(
@@ -27,9 +73,55 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="channel",
+            name="project",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="channels",
+                to="core.project",
+                verbose_name="project",
+            ),
+        ),
+        migrations.AddField(
+            model_name="channel",
+            name="tenant",
+            field=models.ForeignKey(
+                default=core.tenancy.identity.current_tenant_id,
+                editable=False,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to="core.tenant",
+            ),
+        ),
+        migrations.AddField(
+            model_name="notification",
+            name="alert",
+            field=models.ForeignKey(
+                db_constraint=False,
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="notifications",
+                to="alerts.alert",
+            ),
+        ),
+        migrations.AddField(
+            model_name="notification",
+            name="original",
+            field=models.ForeignKey(
+                db_constraint=False,
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.DO_NOTHING,
+                related_name="resends",
+                to="alerts.notification",
+            ),
+        ),
+        migrations.AddField(
             model_name="notification",
             name="project",
             field=models.ForeignKey(
+                db_index=False,
                 null=True,
                 on_delete=django.db.models.deletion.PROTECT,
                 related_name="+",
@@ -41,6 +133,7 @@ class Migration(migrations.Migration):
             model_name="notification",
             name="run",
             field=models.ForeignKey(
+                db_constraint=False,
                 db_index=False,
                 null=True,
                 on_delete=django.db.models.deletion.PROTECT,
@@ -52,6 +145,7 @@ class Migration(migrations.Migration):
             model_name="notification",
             name="tenant",
             field=models.ForeignKey(
+                db_index=False,
                 default=core.tenancy.identity.current_tenant_id,
                 editable=False,
                 on_delete=django.db.models.deletion.PROTECT,
@@ -64,6 +158,87 @@ class Migration(migrations.Migration):
             name="notification",
             field=models.ForeignKey(
                 on_delete=django.db.models.deletion.PROTECT, related_name="attempts", to="alerts.notification"
+            ),
+        ),
+        migrations.AddField(
+            model_name="acknowledgement",
+            name="notification",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="acknowledgements",
+                to="alerts.notification",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="alert",
+            index=models.Index(
+                condition=models.Q(("awaited", True)), fields=["raised_at"], name="alert_awaited"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="notification",
+            index=models.Index(
+                condition=models.Q(("available_at__isnull", False)),
+                fields=["priority", "tenant", "available_at"],
+                name="message_queue",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="notification",
+            index=models.Index(fields=["tenant", "created_at"], name="message_by_tenant"),
+        ),
+        migrations.AddIndex(
+            model_name="notification",
+            index=models.Index(fields=["project", "created_at"], name="message_by_project"),
+        ),
+        migrations.AddIndex(
+            model_name="notification",
+            index=models.Index(
+                condition=models.Q(("kind", "job_reminder"), _negated=True),
+                fields=["tenant", "created_at"],
+                name="message_listed_by_tenant",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="notification",
+            index=models.Index(
+                condition=models.Q(("kind", "job_reminder"), _negated=True),
+                fields=["project", "created_at"],
+                name="message_listed_by_project",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="notification",
+            index=models.Index(
+                condition=models.Q(("result", "failed")),
+                fields=["tenant", "created_at"],
+                name="message_failed",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="notification",
+            index=models.Index(
+                condition=models.Q(("unconfigured", True)), fields=["created_at"], name="message_unconfigured"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="notification",
+            index=models.Index(
+                condition=models.Q(("run__isnull", False)), fields=["run"], name="message_by_run"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="notification",
+            index=models.Index(
+                condition=models.Q(("alert__isnull", False)), fields=["alert"], name="message_by_alert"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="notification",
+            index=models.Index(
+                condition=models.Q(("original__isnull", False)),
+                fields=["original"],
+                name="message_by_original",
             ),
         ),
         migrations.AddConstraint(
@@ -84,5 +259,15 @@ class Migration(migrations.Migration):
                 fields=["id"],
                 name="attempt_unsealed",
             ),
+        ),
+        migrations.AddIndex(
+            model_name="acknowledgement",
+            index=models.Index(
+                condition=models.Q(("sealed", False)), fields=["id"], name="acknowledgement_unsealed"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="acknowledgement",
+            constraint=models.UniqueConstraint(fields=("alert", "by"), name="one_acknowledgement"),
         ),
     ]

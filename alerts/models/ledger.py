@@ -3,11 +3,15 @@ from django.db.models.functions import Lower
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from core.models import Project
+from alerts.models.alerts import Alert
+from core.models import Project, Tenant
 from core.projects.history import Sealable, unsealed
+from core.tenancy.identity import current_tenant_id
 from core.tenancy.owned import Public
 from core.work.leases import Leased
 from scans.models.runs import Run
+
+CHANNEL = "channel:"  # with a channel's uid, this stands in for an address
 
 
 class Kind(models.TextChoices):
@@ -21,6 +25,9 @@ class Kind(models.TextChoices):
     TEST = "test", _("Test mail")
 
 
+LISTED = ~models.Q(kind=Kind.JOB_REMINDER)  # what lists show unless reminders are asked for
+
+
 class Notification(Public, Leased):
     """One message to one recipient. The tick inserts these by SQL, so a new column needs a db_default."""
 
@@ -29,8 +36,11 @@ class Notification(Public, Leased):
         SENT = "sent", _("Sent")
         FAILED = "failed", _("Failed")
 
+    tenant = models.ForeignKey(
+        Tenant, models.PROTECT, default=current_tenant_id, editable=False, related_name="+", db_index=False
+    )
     project = models.ForeignKey(
-        Project, models.PROTECT, null=True, related_name="+", verbose_name=_("project")
+        Project, models.PROTECT, null=True, related_name="+", db_index=False, verbose_name=_("project")
     )
     kind = models.CharField(_("kind"), max_length=20, choices=Kind.choices)
     occurrence = models.CharField(max_length=100)  # what it is about, such as "round:17"
@@ -43,7 +53,17 @@ class Notification(Public, Leased):
     priority = models.PositiveSmallIntegerField()  # the lowest goes first
     created_at = models.DateTimeField(_("created"), default=timezone.now)
 
-    run = models.ForeignKey(Run, models.PROTECT, null=True, related_name="notifications", db_index=False)
+    # A constraint on these would cost the tick a trigger call for every reminder, which has none of them.
+    run = models.ForeignKey(
+        Run, models.PROTECT, null=True, related_name="notifications", db_index=False, db_constraint=False
+    )
+    alert = models.ForeignKey(
+        Alert, models.PROTECT, null=True, related_name="notifications", db_index=False, db_constraint=False
+    )
+    original = models.ForeignKey(
+        "self", models.DO_NOTHING, null=True, related_name="resends", db_index=False, db_constraint=False
+    )
+
     result = models.CharField(_("result"), max_length=10, choices=Result.choices, db_default=Result.PENDING)
     error = models.TextField(_("error"), db_default="")
     subject = models.TextField(_("subject"), db_default="")
@@ -51,6 +71,8 @@ class Notification(Public, Leased):
     html = models.TextField(db_default="")
     message_id = models.CharField("Message-ID", max_length=255, db_default="")
     sent_at = models.DateTimeField(_("sent"), null=True)
+    retry_until = models.DateTimeField(null=True)
+    unconfigured = models.BooleanField(db_default=False)  # it failed for want of a mail server
 
     class Meta:
         verbose_name = _("notification record")
@@ -60,6 +82,39 @@ class Notification(Public, Leased):
                 "tenant", "kind", "occurrence", "stage", Lower("recipient_email"), name="one_message"
             )
         ]
+        # A new reminder enters only the first three.
+        indexes = [
+            models.Index(
+                fields=["priority", "tenant", "available_at"],
+                condition=models.Q(available_at__isnull=False),
+                name="message_queue",
+            ),
+            models.Index(fields=["tenant", "created_at"], name="message_by_tenant"),
+            models.Index(fields=["project", "created_at"], name="message_by_project"),
+            models.Index(fields=["tenant", "created_at"], condition=LISTED, name="message_listed_by_tenant"),
+            models.Index(
+                fields=["project", "created_at"], condition=LISTED, name="message_listed_by_project"
+            ),
+            models.Index(
+                fields=["tenant", "created_at"], condition=models.Q(result="failed"), name="message_failed"
+            ),
+            models.Index(
+                fields=["created_at"], condition=models.Q(unconfigured=True), name="message_unconfigured"
+            ),
+            *(
+                models.Index(
+                    fields=[link], condition=models.Q(**{f"{link}__isnull": False}), name=f"message_by_{link}"
+                )
+                for link in ("run", "alert", "original")
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.get_kind_display()} · {self.recipient_label or self.recipient_email}"
+
+    @property
+    def channel_uid(self) -> str:
+        return self.recipient_email.removeprefix(CHANNEL) if self.recipient_email.startswith(CHANNEL) else ""
 
 
 class Attempt(Public, Sealable):

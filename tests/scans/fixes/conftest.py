@@ -1,0 +1,1 @@
+from tests.git_server import git_server  # noqa: F401

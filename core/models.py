@@ -3,6 +3,7 @@ from core.projects.history import Change
 from core.projects.models import Audit, Participant, Party, PartyRole, Project
 from core.tenancy.members import ApiKey, Membership
 from core.tenancy.models import Tenant, User
+from core.work.pulses import Pulse
 
 __all__ = [
     "ApiKey",
@@ -14,6 +15,7 @@ __all__ = [
     "Party",
     "PartyRole",
     "Project",
+    "Pulse",
     "Tenant",
     "User",
 ]

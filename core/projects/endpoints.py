@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Prefetch, QuerySet
 from django.utils.translation import gettext_lazy as _
 from rest_framework import mixins, routers, serializers, viewsets
 from rest_framework.permissions import SAFE_METHODS
@@ -105,8 +105,14 @@ class Endpoint(viewsets.GenericViewSet[Row], Generic[Row]):
         return member_of(self.request)
 
     def get_queryset(self) -> QuerySet[Row]:
-        rows = super().get_queryset()
+        return self.seen(super().get_queryset())
+
+    def seen(self, rows: QuerySet[Any]) -> QuerySet[Any]:
         return rows.none() if getattr(self, "swagger_fake_view", False) else visible(rows, self.member)
+
+    def only_visible(self, relation: str, model: type[Owned]) -> Any:
+        """For a tenant-wide row whose relation leads into projects."""
+        return Prefetch(relation, self.seen(model.objects.all()))
 
     def check_permissions(self, request: Request) -> None:
         super().check_permissions(request)

@@ -1,0 +1,91 @@
+"""What the benchmarks share: a scratch installation, a stopwatch, and one way to print a figure."""
+
+import atexit
+import os
+import resource
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import urlsplit
+
+ROOT = Path(__file__).resolve().parent.parent
+SERVER_VARIABLE = "TEST_DATABASE_URL"
+
+
+def scratch_folder() -> Path:
+    folder = tempfile.mkdtemp(prefix="duecourse-bench-")
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return Path(folder)
+
+
+def scratch_database() -> str:
+    """The URL of a new PostgreSQL database, dropped at exit, on the server in TEST_DATABASE_URL."""
+    import psycopg
+
+    server = os.environ.get(SERVER_VARIABLE) or sys.exit(f"Set {SERVER_VARIABLE} to a PostgreSQL server.")
+    name = f"bench_{uuid.uuid4().hex[:12]}"
+
+    def run(statement: str) -> None:
+        with psycopg.connect(server, autocommit=True) as connection:
+            connection.execute(statement)
+
+    run(f"CREATE DATABASE {name}")
+    atexit.register(run, f"DROP DATABASE {name} WITH (FORCE)")
+    return urlsplit(server)._replace(path=f"/{name}").geturl()
+
+
+def start_site(*, postgres: bool, **environment: str) -> None:
+    """Set Django up on an empty, migrated installation. Child processes inherit it. Import models after this."""
+    os.environ.update(
+        {
+            "DJANGO_SETTINGS_MODULE": "compliance_site.settings",
+            "DATA_DIR": str(scratch_folder()),
+            "DATABASE_URL": scratch_database() if postgres else "",
+            "BROKER_URL": "",
+            "EMAIL_URL": "",
+            "FEED_SYNC": "off",
+            **environment,
+        }
+    )
+    manage("migrate")  # in a process of its own, so that it does not count towards our peak memory
+    import django
+
+    django.setup()
+
+
+def manage(*arguments: object) -> str:
+    command = [sys.executable, str(ROOT / "manage.py"), *map(str, arguments)]
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+@dataclass
+class Watch:
+    seconds: float = 0.0
+
+
+@contextmanager
+def stopwatch() -> Iterator[Watch]:
+    watch, started = Watch(), time.perf_counter()
+    yield watch
+    watch.seconds = time.perf_counter() - started
+
+
+def peak_mb(who: int = resource.RUSAGE_SELF) -> int:
+    return resource.getrusage(who).ru_maxrss // 1024
+
+
+def check(condition: object, what: str) -> None:
+    """A figure for work that was not really done is worthless."""
+    if not condition:
+        sys.exit(f"The work was not done: {what}")
+
+
+def report(work: str, figure: str) -> None:
+    print(f"{work:<72} {figure}", flush=True)

@@ -1,0 +1,3 @@
+from compliance_site.cli import main
+
+main()

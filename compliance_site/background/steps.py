@@ -1,0 +1,43 @@
+"""Every background entry point, with the identity that it runs under and its limits.
+
+Steps of the tick and the sweep only write rows, across tenants. A worker claims a row across tenants, then
+handles it inside that row's tenant. Paths are imported on first use, to keep commands quick to start.
+"""
+
+from typing import NamedTuple
+
+from core.tenancy.identity import Duty
+from core.work.queues import Queue
+
+
+class Step(NamedTuple):
+    path: str
+    identity: Duty
+    limits: str
+
+
+class Worker(NamedTuple):
+    path: str
+    threads: int  # in one process
+    limits: str
+
+
+WATCH = "scans.watch.queue_touched"
+
+STEPS = [
+    Step("scans.feeds.syncing.queue_due", "tick", "each feed once an hour"),
+    Step("recurrence.advancing.advance_due_jobs", "tick", "in chunks, oldest first, within a time budget"),
+    Step("recurrence.nudging.nudge", "tick", "one message per round, stage and person"),
+    Step(WATCH, "tick", "one waiting run per target"),
+    Step("support_end.stages.announce_stages", "tick", "one message per stage and person"),
+    Step(WATCH, "sweep", "as in the tick, so that a new advisory does not wait for it"),
+    Step("alerts.delivery.revive_unconfigured", "sweep", "rows of the last 30 days"),
+    Step("alerts.briefing.brief_new_recipients", "sweep", "one summary per target and address"),
+    Step("alerts.escalation.escalate", "sweep", "once per alert"),
+]
+
+WORKERS: dict[Queue, Worker] = {
+    "feeds": Worker("scans.feeds.syncing.sync_next", 1, "a lease per feed; time-outs on each download"),
+    "scans": Worker("scans.running.run_next", 2, "a lease per run; caps per tenant; limits on files and tools"),
+    "mail": Worker("alerts.delivery.deliver_next", 4, "a lease per message; back-off for 24 hours"),
+}

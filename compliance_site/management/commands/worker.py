@@ -1,0 +1,26 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import CommandError
+
+from compliance_site.background import services
+from core.tenancy import commands
+
+
+class Command(commands.Command):
+    help = "Runs a Celery worker on the broker in BROKER_URL, and beat with --beat. Any number may run."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--queues", nargs="*", choices=services.QUEUES, default=services.QUEUES)
+        parser.add_argument("--beat", action="store_true", help="also fire the tick and the sweep")
+
+    def handle(self, *, queues: list[str], beat: bool, **options: Any) -> None:
+        if not settings.BROKER_URL:
+            raise CommandError("A separate worker needs BROKER_URL. Without a broker, use serve or tick.")
+        if not queues and not beat:
+            raise CommandError("Name a queue, or give --beat.")
+        services.run_until_stopped(
+            **({"worker": lambda: services.worker(queues)} if queues else {}),
+            **({"beat": services.beat} if beat else {}),
+        )

@@ -1,0 +1,3 @@
+from core.outbound import admin
+
+__all__ = ["admin"]

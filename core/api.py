@@ -1,0 +1,3 @@
+from core.outbound import api
+
+__all__ = ["api"]

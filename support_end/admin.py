@@ -66,10 +66,16 @@ class VersionPage(Page[Version]):
     def remaining(self, version: Version) -> str | None:
         if (days := version.days_left) is None:
             return None
-        return format_html('<span class="dc-badge {}">{}</span>', TONES.get(stage_at(days), ""), time_left(days))
+        return format_html(
+            '<span class="dc-badge {}">{}</span>', TONES.get(stage_at(days), ""), time_left(days)
+        )
 
-    def render_change_form(self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
+    def render_change_form(
+        self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
+    ) -> Any:
         if version := kwargs.get("obj"):
-            context["reminders"] = visible(messages_of(version.stages.all()), member_of(request)).order_by("-id")
+            context["reminders"] = visible(messages_of(version.stages.all()), member_of(request)).order_by(
+                "-id"
+            )
             context["announced"] = announcing_projects().filter(systems=version.system).exists()
         return super().render_change_form(request, context, *args, **kwargs)

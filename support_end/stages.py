@@ -78,7 +78,9 @@ def announce_stages() -> None:
 def announce(version: Version, name: str, told: set[tuple[str, str]]) -> None:
     reached = {(stage.support_end, stage.name): stage.occurrence for stage in version.stages.all()}
     known = reached.get((version.support_end, name))  # type: ignore[arg-type]
-    untold = {person: project for person, project in audience(version).items() if (known, person.email) not in told}
+    untold = {
+        person: project for person, project in audience(version).items() if (known, person.email) not in told
+    }
     if not untold:
         return
     facts = {

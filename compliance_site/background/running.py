@@ -60,5 +60,7 @@ def drain_with_threads(queue: Queue) -> int:
 
     with ThreadPoolExecutor(WORKERS[queue].threads) as pool:
         others = []
-        done = drain(queue, lambda: others.extend(pool.submit(assist) for _ in range(WORKERS[queue].threads - 1)))
+        done = drain(
+            queue, lambda: others.extend(pool.submit(assist) for _ in range(WORKERS[queue].threads - 1))
+        )
         return done + sum(other.result() for other in others)

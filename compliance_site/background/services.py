@@ -47,7 +47,9 @@ def run_until_stopped(**services: Callable[[], None]) -> NoReturn:
     for thread in threads:
         thread.start()
     dead: list[str] = []
-    while not stopping.is_set() and not (dead := [thread.name for thread in threads if not thread.is_alive()]):
+    while not stopping.is_set() and not (
+        dead := [thread.name for thread in threads if not thread.is_alive()]
+    ):
         time.sleep(0.2)
     if dead:
         log.critical("Stopping, because a thread has died: %s", ", ".join(dead))

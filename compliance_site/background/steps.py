@@ -38,6 +38,8 @@ STEPS = [
 
 WORKERS: dict[Queue, Worker] = {
     "feeds": Worker("scans.feeds.syncing.sync_next", 1, "a lease per feed; time-outs on each download"),
-    "scans": Worker("scans.running.run_next", 2, "a lease per run; caps per tenant; limits on files and tools"),
+    "scans": Worker(
+        "scans.running.run_next", 2, "a lease per run; caps per tenant; limits on files and tools"
+    ),
     "mail": Worker("alerts.delivery.deliver_next", 4, "a lease per message; back-off for 24 hours"),
 }

@@ -29,7 +29,7 @@ def read_moment(text: str) -> datetime:
         if not re.search(r"\d{4}", plain):
             raise ValueError("a short year could be a day, or a year of the Republic")
         readings = {
-            parser.parse(plain, default, dayfirst=day_first, tzinfos=zone_named)
+            parser.parse(plain, default=default, dayfirst=day_first, tzinfos=zone_named)
             for default in DEFAULTS
             for day_first in ([False] if year_first else [False, True])
         }

@@ -1,15 +1,15 @@
-from core.projects.pages import RecordPage
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.urls import URLPattern
 from django.utils.html import format_html_join
 from django.utils.translation import gettext_lazy as _
-from scans.wording import say
 from unfold.decorators import display
 
+from core.projects.pages import RecordPage
 from scans.feeds.syncing import is_stale
 from scans.models.feeds import Feed
+from scans.wording import say
 
 STATES = {"fresh": _("Up to date"), "stale": _("Out of date"), "empty": _("Not loaded")}
 

@@ -1,9 +1,9 @@
-from core.projects.endpoints import route
 from rest_framework import mixins, serializers, viewsets
-from scans.wording import say
 
+from core.projects.endpoints import route
 from scans.feeds.syncing import is_stale
 from scans.models.feeds import Feed
+from scans.wording import say
 
 
 class FeedSerializer(serializers.ModelSerializer[Feed]):

@@ -6,12 +6,12 @@ from datetime import timedelta
 from functools import partial
 from pathlib import Path
 
-from core.work import leases
-from core.work.queues import wake
 from django.conf import settings
 from django.db.models import Q
 from django.utils import timezone
 
+from core.work import leases
+from core.work.queues import wake
 from scans.feeds import loading
 from scans.models.feeds import KEV, Feed
 

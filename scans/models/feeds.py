@@ -3,10 +3,11 @@
 import uuid
 from typing import Any
 
-from core.work.leases import Leased
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
+
+from core.work.leases import Leased
 
 KEV = "KEV"
 

@@ -29,7 +29,10 @@ def version(project, manager):
 def tick():
     with system("tick"):
         announce_stages()
-    return [(row.recipient_email, row.stage, row.facts["days_left"]) for row in Notification.objects.order_by("pk")]
+    return [
+        (row.recipient_email, row.stage, row.facts["days_left"])
+        for row in Notification.objects.order_by("pk")
+    ]
 
 
 @pytest.mark.parametrize(

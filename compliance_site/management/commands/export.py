@@ -26,7 +26,9 @@ class Command(commands.Command):
         with in_tenant(tenant.pk), timezone.override(tenant.zone):
             if options["format"] == "csv":
                 names = columns(kind)
-                write_csv(self.stdout, chain([names], ([row.get(name) for name in names] for row in records(kind))))
+                write_csv(
+                    self.stdout, chain([names], ([row.get(name) for name in names] for row in records(kind)))
+                )
                 return
             self.stdout.write("[")
             for index, row in enumerate(records(kind)):

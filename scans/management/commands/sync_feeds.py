@@ -2,10 +2,10 @@ from argparse import ArgumentParser
 from collections.abc import Iterable
 from typing import Any
 
-from core.tenancy import commands
 from django.conf import settings
 from django.core.management.base import CommandError
 
+from core.tenancy import commands
 from scans.feeds import loading, syncing
 from scans.models.feeds import KEV, Feed
 from scans.problems import Refusal

@@ -42,7 +42,9 @@ def existing(model: type[Row], **identity: Any) -> Row:
 
 
 def named(model: type[Row], shape: Named, **owner: models.Model) -> Row:
-    row = model._default_manager.filter(key=shape.key).first() or model(key=shape.key, name=shape.key, **owner)
+    row = model._default_manager.filter(key=shape.key).first() or model(
+        key=shape.key, name=shape.key, **owner
+    )
     for field, parent in owner.items():
         if row.serializable_value(field) != parent.pk:
             raise ValidationError(f"this key is in use in another {field}.")
@@ -88,7 +90,9 @@ class Journal:
         self.lines: list[str] = []
 
     @contextmanager
-    def edit(self, label: str, row: Row, more: Callable[[Row], dict[str, Any]] = lambda row: {}) -> Iterator[Row]:
+    def edit(
+        self, label: str, row: Row, more: Callable[[Row], dict[str, Any]] = lambda row: {}
+    ) -> Iterator[Row]:
         """`more` describes what the row's own fields do not."""
         before = state(row) | more(row) if row.pk else None
         with at(label):

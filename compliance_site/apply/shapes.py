@@ -11,7 +11,11 @@ Recipients = list[dict[str, str]] | UnsetType
 
 class Shape(Struct, forbid_unknown_fields=True, kw_only=True):
     def given(self, *names: str) -> dict[str, Any]:
-        return {name: value for name, value in structs.asdict(self).items() if name in names and value is not UNSET}
+        return {
+            name: value
+            for name, value in structs.asdict(self).items()
+            if name in names and value is not UNSET
+        }
 
 
 class Named(Shape, kw_only=True):
@@ -83,7 +87,7 @@ class JobShape(Named):
     target: Text = UNSET
     upstream: Text = UNSET
     hours_allowed: Text = UNSET
-    auto_complete: Text = UNSET
+    completes_itself: Text = UNSET
     assignees: Names = UNSET
     questions: Names = UNSET
     recurrence: RecurrenceShape | UnsetType | None = UNSET

@@ -12,4 +12,4 @@ if Path(".env").is_file():
 
 DATA_DIR: Path = Path(env.str("DATA_DIR", default="var")).expanduser().resolve()
 DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
-SITE_URL: str = env.str("SITE_URL", default="http://127.0.0.1:8000").rstrip("/")
+SITE_URL: str = (env.str("SITE_URL", default="") or "http://127.0.0.1:8000").rstrip("/")

@@ -37,6 +37,15 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Pulse",
+            fields=[
+                ("name", models.CharField(max_length=10, primary_key=True, serialize=False)),
+                ("finished_at", models.DateTimeField()),
+                ("seconds", models.FloatField()),
+                ("broken_steps", models.JSONField(default=list)),
+            ],
+        ),
+        migrations.CreateModel(
             name="Tenant",
             fields=[
                 (

@@ -13,12 +13,12 @@ from core.tenancy.models import Tenant
 
 
 def one_line(error: ValidationError) -> str:
-    if not hasattr(error, "error_dict"):
-        return " ".join(error.messages)
-    return " ".join(
-        f"{field}: {' '.join(messages)}".removeprefix("__all__: ")
-        for field, messages in error.message_dict.items()
-    )
+    causes = []
+    for field, errors in error.update_error_dict({}).items():
+        for each in errors:
+            code = f" ({each.code})" if str(each.code).startswith("GRC_") else ""
+            causes.append(f"{field}: {' '.join(each)}{code}".removeprefix("__all__: "))
+    return " ".join(" ".join(causes).split())
 
 
 class Command(BaseCommand):

@@ -9,12 +9,12 @@ from django.core.management.base import CommandError
 from django.core.validators import validate_email
 from django.core.wsgi import get_wsgi_application
 from filelock import FileLock, Timeout
-from scans.readers.limits import MAX_UPLOAD_BYTES
 
 from compliance_site import celery
 from compliance_site.background import services
 from compliance_site.first_admin import ensure_first_admin
 from core.tenancy import commands
+from scans.readers.limits import MAX_UPLOAD_BYTES
 
 
 class Command(commands.Command):

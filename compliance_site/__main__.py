@@ -1,3 +1,0 @@
-from compliance_site.cli import main
-
-main()

@@ -12,6 +12,7 @@ from scans.models.feeds import Feed
 from scans.wording import say
 
 STATES = {"fresh": _("Up to date"), "stale": _("Out of date"), "empty": _("Not loaded")}
+COLOURS = {"fresh": "success", "stale": "danger", "empty": "warning"}
 
 
 @admin.register(Feed)
@@ -27,7 +28,7 @@ class FeedPage(RecordPage[Feed]):  # type: ignore[type-var]
     def get_queryset(self, request: HttpRequest) -> QuerySet[Feed]:
         return Feed.objects.order_by("name")
 
-    @display(description=_("status"), label={"fresh": "success", "stale": "danger", "empty": "warning"})
+    @display(description=_("status"), label=COLOURS)  # type: ignore[untyped-decorator]
     def state(self, feed: Feed) -> tuple[str, str]:
         state = "empty" if feed.first_load is None else "stale" if is_stale(feed) else "fresh"
         return state, str(STATES[state])

@@ -5,7 +5,6 @@ from datetime import UTC, datetime
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import Any
 
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -128,8 +127,7 @@ def load_records(
             raise Refusal(gettext_noop("It holds no advisory for %(ecosystem)s."), name, ecosystem=feed.name)
 
     outcome.changes = storing.store_advisories(feed.name, records(), complete=complete, spared=skipped)
-    status: dict[str, Any] = {"fingerprint": ""} if outcome.changes else {}
+    row(feed).update(as_of=as_of)
     if complete or outcome.problems:
-        status["skipped"] = [stored(problem) for problem in outcome.problems[:MAX_PROBLEMS_KEPT]]
-    row(feed).update(as_of=as_of, **status)
+        row(feed).update(skipped=[stored(problem) for problem in outcome.problems[:MAX_PROBLEMS_KEPT]])
     return outcome

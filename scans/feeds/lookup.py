@@ -112,4 +112,6 @@ def records_named(id_: str) -> set[str]:
     prefix, hyphen, rest = id_.strip().partition("-")
     spellings = {id_.strip(), id_.strip().upper(), prefix.upper() + hyphen + rest.lower()}
     advisories = published_advisories().filter(names__name__in=spellings)
-    return set(AdvisoryName.objects.filter(advisory__in=advisories).values_list("name", flat=True)) or {id_}
+    return (
+        set(AdvisoryName.objects.filter(advisory__in=advisories).values_list("name", flat=True)) or spellings
+    )

@@ -1,7 +1,6 @@
 """What this process has already read of the current load."""
 
 from collections import defaultdict
-from collections.abc import Collection
 from functools import lru_cache
 from typing import Generic, TypeVar
 from uuid import UUID
@@ -70,21 +69,24 @@ def read_candidates(packages: list[str]) -> dict[str, list[Candidate]]:
     affected = AffectedPackage.objects.filter(package__in=packages, advisory__load__number__isnull=False)
     columns = [f"advisory__{name}" for name in ("osv_id", "aliases", "upstream", "summary", "ecosystem")]
     rows = list(affected.values_list("package", "entries", *columns))
-    ratings = ratings_of({name for _, _, id_, aliases, *_ in rows for name in (id_, *aliases)})
+    ratings = ratings_around({row[0] for row in rows}) if rows else {}
     found: dict[str, list[Candidate]] = {package: [] for package in packages}
     for package, entries, id_, aliases, upstream, summary, ecosystem in sorted(rows, key=lambda row: row[2]):
         # Its own rating comes from the entry that matches, which may differ between packages.
-        others = (rating for name in (id_, *aliases) for rater, rating in ratings[name] if rater != id_)
+        others = (
+            rating for name in (id_, *aliases) for rater, rating in ratings.get(name, ()) if rater != id_
+        )
         about = Match(id_, tuple(aliases), tuple(upstream), worst(others), summary)
         found[package].append(Candidate(ecosystem, about, ENTRIES.decode(entries)))
     return found
 
 
-def ratings_of(names: Collection[str]) -> defaultdict[str, list[tuple[str, str]]]:
-    """For each name, the id and severity of every record that goes by it."""
+def ratings_around(packages: set[str]) -> dict[str, list[tuple[str, str]]]:
+    """For each name in these packages' advisories, the id and severity of every rated record that has it."""
+    names = AdvisoryName.objects.filter(advisory__affectedpackage__package__in=packages).values("name")
+    named = AdvisoryName.objects.filter(name__in=names, advisory__load__number__isnull=False)
+    rated = named.exclude(advisory__severity="unknown")
     ratings = defaultdict(list)
-    for batch in batches(names):
-        named = AdvisoryName.objects.filter(name__in=batch, advisory__load__number__isnull=False)
-        for name, id_, severity in named.values_list("name", "advisory__osv_id", "advisory__severity"):
-            ratings[name].append((id_, severity))
+    for name, id_, severity in rated.values_list("name", "advisory__osv_id", "advisory__severity"):
+        ratings[name].append((id_, severity))
     return ratings

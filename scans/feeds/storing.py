@@ -92,6 +92,7 @@ def stage(load: FeedLoad, batch: list[tuple[Record, str]]) -> int:
 def publish(load: FeedLoad, gone: list[str]) -> None:
     number = next_number()
     first = Feed.objects.filter(name=load.feed, first_load=None).update(first_load=number)
+    Feed.objects.filter(name=load.feed).update(fingerprint="")
     staged = Advisory.objects.filter(load=load)
     current = published_advisories().filter(ecosystem=load.feed)
     # A first load touches its whole ecosystem, so its own packages need no list.

@@ -4,7 +4,7 @@ import re
 
 from scans.matching.versions.keys import Key, release
 
-VERSION = re.compile(r"v?(\d+(?:\.\d+)*)(?!\.?\d|\.x\b)([\w.-]*)(?:\+\S*)?")
+VERSION = re.compile(r"v?(\d+(?:\.\d+)*)(?!\.?\d|\.x\b)([\w.-]*)(?:\+\S+)?")
 PARTS = re.compile(r"\d+|[a-z]+")
 UNKNOWN, DEV, ALPHA, BETA, RC, STABLE, NUMBER, PATCH = range(8)
 STABILITIES = {"dev": DEV, "a": ALPHA, "alpha": ALPHA, "b": BETA, "beta": BETA, "rc": RC}

@@ -6,7 +6,7 @@ from packaging.version import InvalidVersion, Version
 
 from scans.matching.versions.keys import Key, trimmed
 
-LEGACY = re.compile(r"(?=.*\d)\w[\w.+~: -]*")
+LEGACY = re.compile(r"(?=.*\d)\w[\w.+~: -]*(?<!\+)")
 LEGACY_PARTS = re.compile(r"\d+|[a-z]+|[^\da-z.]+")
 # Spelt so that they sort as text: dev, then the letters before "final", then the rest.
 SPELLINGS = {"dev": "@", "pre": "c", "preview": "c", "rc": "c", "-": "final-"}

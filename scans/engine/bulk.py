@@ -35,7 +35,8 @@ def insert(
     model: type[Owned], columns: Sequence[str], rows: Iterable[Sequence[Any]], ending: str = "", **same: Any
 ) -> list[tuple[Any, ...]]:
     """Other columns take their value from `same`, else their default. Gives what `ending` returns."""
-    others = [field for field in model._meta.fields if not field.primary_key and field.column not in columns]
+    written = (field for field in model._meta.fields if not (field.primary_key or field.generated))
+    others = [field for field in written if field.column not in columns]
     database = connections[DEFAULT_DB_ALIAS]
     values = [
         field.get_db_prep_save(

@@ -6,28 +6,29 @@ from collections.abc import Iterable
 
 import msgspec
 from django.db.models import Q, QuerySet
+from msgspec.structs import replace
 
 from scans.engine.bulk import as_json, execute, insert, json_rows
-from scans.feeds.lookup import package_of
+from scans.engine.observations import Source, package_of
 from scans.matching.ecosystems import ECOSYSTEMS, package_path
 from scans.models.components import Holding, Inventory, StoredComponent
 from scans.models.runs import Run
 from scans.models.targets import Target
-from scans.readers.contents import Component, Reading
+from scans.readers.contents import Component
 from scans.readers.purls import from_purl
 
-READING = msgspec.msgpack.Decoder(Reading)
+SOURCE = msgspec.msgpack.Decoder(Source)
 # PostgreSQL limits an index entry to about 2,700 bytes. No real name or version comes near these.
 PACKAGE_LENGTH, VERSION_LENGTH = 400, 200
 
 
-def keep_reading(target: Target, reading: Reading) -> int:
+def keep(target: Target, source: Source) -> int:
     """The id of the inventory that holds it. Call with the target locked."""
+    reading = source.reading
     if reading.kind != "archive":
         # A file under a new name is still the same list.
-        documents = [msgspec.structs.replace(document, path="") for document in reading.documents]
-        reading = msgspec.structs.replace(reading, documents=documents)
-    data = msgspec.msgpack.encode(reading)
+        reading = replace(reading, documents=[replace(document, path="") for document in reading.documents])
+    data = msgspec.msgpack.encode(Source(source.tool, reading))
     digest = hashlib.sha256(data).hexdigest()
     if target.source_run_id:
         for known in Inventory.objects.filter(target=target, digest=digest).values_list("pk", flat=True):
@@ -35,15 +36,14 @@ def keep_reading(target: Target, reading: Reading) -> int:
     return Inventory.objects.create(target=target, digest=digest, data=zlib.compress(data, 1)).pk
 
 
-def kept_reading(inventory_id: int) -> Reading:
+def kept(inventory_id: int) -> Source:
     data = Inventory.objects.values_list("data", flat=True).get(pk=inventory_id)
-    return READING.decode(zlib.decompress(data))
+    return SOURCE.decode(zlib.decompress(data))
 
 
 def components_of(run: Run) -> list[Component]:
     """Each distinct component that the run listed, checked or not."""
-    documents = kept_reading(run.inventory_id).documents if run.inventory_id else []
-    return list(dict.fromkeys(component for document in documents for component in document.components))
+    return kept(run.inventory_id).components() if run.inventory_id else []
 
 
 def hold(target: Target, components: Iterable[Component]) -> None:

@@ -6,6 +6,7 @@ from core.tenancy.owned import Owned, Public
 from scans.models.choices import Severity
 from scans.models.runs import Run
 from scans.models.targets import Target
+from scans.severity import RANK
 
 
 class Finding(Public):
@@ -35,7 +36,13 @@ class Finding(Public):
     state = models.CharField(_("state"), max_length=10, choices=State.choices, default=State.OPEN)
     found_at = models.DateTimeField(_("found"), default=timezone.now)
     closed_at = models.DateTimeField(_("closed"), null=True)
-    sightings = models.JSONField(default=list)  # who saw it where: see scans.engine.survey.Sighting
+    sightings = models.JSONField(default=list)  # of scans.engine.observations.Sighting
+    rank = models.GeneratedField(  # the worst is highest
+        expression=models.Case(*(models.When(severity=name, then=rank) for name, rank in RANK.items()))
+        + models.Case(models.When(exploited=True, then=10), default=0),
+        output_field=models.IntegerField(),
+        db_persist=True,
+    )
     changed_in = models.BigIntegerField(null=True)  # the id of the last run that wrote it
 
     verdict = models.CharField(_("triage"), max_length=15, choices=Verdict.choices, blank=True)
@@ -51,11 +58,12 @@ class Finding(Public):
         verbose_name = _("finding")
         verbose_name_plural = _("findings")
         indexes = [
+            models.Index(fields=["tenant", "state", "-rank", "-id"], name="finding_worst_first"),
             models.Index(
                 fields=["verdict_expires_at"],
                 condition=models.Q(verdict_expires_at__isnull=False),
                 name="finding_triage_expiry",
-            )
+            ),
         ]
 
     def __str__(self) -> str:

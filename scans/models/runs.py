@@ -88,6 +88,7 @@ class Run(Public, Leased, Sealable):
                 condition=models.Q(available_at__isnull=False),
                 name="run_queue",
             ),
+            models.Index(fields=["target"], condition=models.Q(available_at__isnull=False), name="run_open"),
             models.Index(
                 fields=["tenant", "available_at"], condition=models.Q(lease__isnull=False), name="run_held"
             ),

@@ -5,7 +5,6 @@ import json
 import zipfile
 
 from scans.running import run_next
-
 from scans.uploads import store_upload
 
 

@@ -1,0 +1,78 @@
+"""Choosing a run's source when it starts, and reading it unless it has been read before."""
+
+from django.utils import timezone
+
+from scans.engine.components import kept
+from scans.engine.observations import Source
+from scans.external import sources as external
+from scans.models.runs import Run
+from scans.models.targets import BUILTIN, Upload
+from scans.problems import Refusal, gettext_noop
+
+NO_SOURCE = gettext_noop("There is nothing to scan: nothing was ever uploaded, and no git URL is set.")
+
+
+def read_source(run: Run) -> Source:
+    """Notes on the run, unsaved, what was read; `inventory` is set if that is already stored."""
+    target = run.target
+    run.tool, run.source_at = target.tool, timezone.now()
+    if run.upload:
+        run.source_at = run.upload.created_at
+        return read_upload(run, run.upload)
+    known = target.source_run
+    if run.trigger == Run.Trigger.ADVISORY and known and known.inventory_id:
+        # New advisories must not wait for a git host or a slow tool.
+        for name in ("tool", "upload_id", "commit", "source_name", "source_at", "inventory_id"):
+            setattr(run, name, getattr(known, name))
+        return kept(known.inventory_id)
+    return read_git(run) if target.git_url else read_latest_upload(run)
+
+
+def read_git(run: Run) -> Source:
+    target, known = run.target, run.target.source_run
+    run.source_name = f"{target.git_url} {target.git_branch}".strip()
+    if known and known.commit and known.commit == external.head_commit(target) and (source := recall(run)):
+        run.commit = known.commit
+        return source
+    run.commit, reading = external.read_git(target)
+    return Source(run.tool, reading)
+
+
+def read_latest_upload(run: Run) -> Source:
+    uploads = Upload.objects.filter(target_id=run.target_id).order_by("-pk")
+    # With nothing readable, the newest is tried again, so that the run fails with its cause.
+    upload = uploads.exclude(refused_by=run.tool).first() or uploads.first()
+    if upload is None:
+        raise Refusal(NO_SOURCE)
+    try:
+        return read_upload(run, upload)
+    except Refusal:
+        if upload.pk != run.target.upload_id and uploads.exclude(refused_by=run.tool).exists():
+            return read_latest_upload(run)
+        raise
+
+
+def read_upload(run: Run, upload: Upload) -> Source:
+    run.upload, run.source_name = upload, upload.name
+    known = run.target.source_run
+    same = known and known.upload and (known.upload.sha256, known.upload.name) == (upload.sha256, upload.name)
+    if same and (source := recall(run)):
+        return source
+    try:
+        return Source(run.tool, external.read_upload(upload, run.tool))
+    except Refusal:
+        if upload.pk != run.target.upload_id:
+            Upload.objects.filter(pk=upload.pk).update(refused_by=run.tool)
+        raise
+
+
+def recall(run: Run) -> Source | None:
+    """The last reading of an unchanged source, if reading it again would give the same."""
+    known = run.target.source_run
+    if not (known and known.inventory_id and known.tool == run.tool):
+        return None
+    source = kept(known.inventory_id)
+    if run.tool != BUILTIN and source.reports():
+        return None  # A scanner has advisories and rules of its own, which may have changed.
+    run.inventory_id = known.inventory_id
+    return source

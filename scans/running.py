@@ -1,0 +1,107 @@
+"""The scan worker's step. However a run goes wrong, it ends, and it never ends as clean."""
+
+import logging
+from contextlib import suppress
+from copy import copy
+from datetime import timedelta
+
+from django.db import InterfaceError, OperationalError
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from core.tenancy.identity import in_tenant
+from core.work import leases
+from scans.engine import results
+from scans.engine.claiming import claim_next
+from scans.engine.sources import read_source
+from scans.feeds import lookup
+from scans.feeds.syncing import want
+from scans.matching.ecosystems import ECOSYSTEMS
+from scans.models.runs import Run
+from scans.models.targets import Target
+from scans.problems import Problem, Refusal, gettext_noop
+from scans.wording import stored
+
+log = logging.getLogger(__name__)
+
+MAX_TRIES = 5
+RETRY_AFTER = timedelta(seconds=30)
+GAVE_UP = Problem(gettext_noop("It was interrupted %(tries)s times, and was given up."), {"tries": MAX_TRIES})
+BROKE = gettext_noop("It stopped on an unexpected error (%(error)s). The server's log has the details.")
+
+
+def run_next(among: QuerySet[Run] | None = None) -> bool:
+    run = claim_next(Run.objects.all() if among is None else among)
+    if run is None:
+        return False
+    with in_tenant(run.tenant_id), leases.holding(run):
+        try:
+            carry_out(run)
+        except leases.LeaseLost:
+            log.warning("Another worker has taken over scan %s.", run.pk)
+        except (OperationalError, InterfaceError) as error:
+            log.warning("Scan %s lost the database, and will be tried again: %s", run.pk, error)
+            with suppress(OperationalError, InterfaceError, leases.LeaseLost):  # then its lease expires
+                leases.postpone(run, timezone.now() + RETRY_AFTER)
+    return True
+
+
+def carry_out(run: Run) -> None:
+    # Each step works on a copy, so that one that is rolled back leaves nothing behind in memory either.
+    attempt = copy(run)
+    try:
+        if run.tries > MAX_TRIES:
+            return give_up(attempt, GAVE_UP)
+        if not attempt.inventory_id:  # otherwise an earlier try has committed its findings
+            scan(attempt)
+        if attempt.lease:
+            propose_fixes(attempt)
+    except (leases.LeaseLost, OperationalError, InterfaceError):
+        raise
+    except Exception as error:
+        log.exception("Scan %s broke.", run.pk)
+        if current := Run.objects.filter(pk=run.pk, lease=run.lease).first():
+            give_up(current, Problem(BROKE, {"error": type(error).__name__}))
+
+
+def scan(run: Run) -> None:
+    run.target = Target.objects.select_related("source_run__upload").get(pk=run.target_id)
+    run.load = lookup.current_load()
+    try:
+        source = read_source(run)
+    except Refusal as refusal:
+        return results.fail(run, refusal.problem)
+    components = source.components()
+    ecosystems = {ECOSYSTEMS[kind] for kind in {each.type for each in components} & ECOSYSTEMS.keys()}
+    want(ecosystems)
+    dates = (date for name, date in lookup.loaded_ecosystems().items() if name in ecosystems)
+    run.advisories_at = min(dates, default=None)
+    return results.commit(run, source, lookup.match(components))
+
+
+def propose_fixes(run: Run) -> None:
+    from scans.fixes.proposing import propose  # most runs need none of its imports
+
+    try:
+        leases.renew(run)
+        propose(run)
+    except Refusal as refusal:
+        return end_committed(run, refusal.problem)
+    return end_committed(run)
+
+
+def end_committed(run: Run, *problems: Problem) -> None:
+    listed = [*map(stored, problems), *run.problems]
+    leases.finish(run, status=Run.Status.DONE, finished_at=timezone.now(), problems=listed)
+
+
+def give_up(run: Run, cause: Problem) -> None:
+    if run.inventory_id:
+        return end_committed(run, cause)
+    try:
+        return results.fail(copy(run), cause)
+    except (leases.LeaseLost, OperationalError, InterfaceError):
+        raise
+    except Exception:
+        log.exception("The failure of scan %s could not be announced.", run.pk)
+        return results.fail(run, cause, announce=False)

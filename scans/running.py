@@ -90,9 +90,9 @@ def propose_fixes(run: Run) -> None:
     return end_committed(run)
 
 
-def end_committed(run: Run, *problems: Problem) -> None:
-    listed = [*map(stored, problems), *run.problems]
-    leases.finish(run, status=Run.Status.DONE, finished_at=timezone.now(), problems=listed)
+def end_committed(run: Run, cause: Problem | None = None) -> None:
+    """Its findings and alerts stand, whatever became of its fixes."""
+    leases.finish(run, status=Run.Status.DONE, finished_at=timezone.now(), failure=cause and stored(cause))
 
 
 def give_up(run: Run, cause: Problem) -> None:

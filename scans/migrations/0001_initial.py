@@ -1,6 +1,7 @@
 import uuid
 
 import django.db.models.deletion
+import django.db.models.expressions
 import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
@@ -155,6 +156,25 @@ class Migration(migrations.Migration):
                 ("found_at", models.DateTimeField(default=django.utils.timezone.now, verbose_name="found")),
                 ("closed_at", models.DateTimeField(null=True, verbose_name="closed")),
                 ("sightings", models.JSONField(default=list)),
+                (
+                    "rank",
+                    models.GeneratedField(
+                        db_persist=True,
+                        expression=django.db.models.expressions.CombinedExpression(
+                            models.Case(
+                                models.When(severity="unknown", then=0),
+                                models.When(severity="none", then=1),
+                                models.When(severity="low", then=2),
+                                models.When(severity="medium", then=3),
+                                models.When(severity="high", then=4),
+                                models.When(severity="critical", then=5),
+                            ),
+                            "+",
+                            models.Case(models.When(exploited=True, then=10), default=0),
+                        ),
+                        output_field=models.IntegerField(),
+                    ),
+                ),
                 ("changed_in", models.BigIntegerField(null=True)),
                 (
                     "verdict",
@@ -893,6 +913,10 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="finding",
+            index=models.Index(fields=["tenant", "state", "-rank", "-id"], name="finding_worst_first"),
+        ),
+        migrations.AddIndex(
+            model_name="finding",
             index=models.Index(
                 condition=models.Q(("verdict_expires_at__isnull", False)),
                 fields=["verdict_expires_at"],
@@ -927,6 +951,12 @@ class Migration(migrations.Migration):
                 condition=models.Q(("available_at__isnull", False)),
                 fields=["tenant", "priority", "id"],
                 name="run_queue",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="run",
+            index=models.Index(
+                condition=models.Q(("available_at__isnull", False)), fields=["target"], name="run_open"
             ),
         ),
         migrations.AddIndex(

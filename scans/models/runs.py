@@ -58,8 +58,8 @@ class Run(Public, Leased, Sealable):
     checked = models.PositiveIntegerField(_("checked"), default=0)
     unchecked = models.PositiveIntegerField(_("not checked"), default=0)
     partial = models.BooleanField(_("partial"), default=False)
-    failure = models.JSONField(null=True)  # a Problem
-    problems = models.JSONField(default=list)  # why parts were not checked, or fixes not proposed
+    failure = models.JSONField(null=True)  # a Problem; on a done run, why it has no fixes
+    problems = models.JSONField(default=list)  # why parts were not checked
 
     # The target's open findings when the run ended, without notices.
     critical_count = models.PositiveIntegerField(default=0)

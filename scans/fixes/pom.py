@@ -25,7 +25,10 @@ class Element(Struct):
 
 
 def pins(content: bytes) -> Iterator[Pin]:
-    elements = _elements(content)
+    try:
+        elements = _elements(content)
+    except (expat.ExpatError, ValueError, LookupError):  # such as Big5, which the readers recode first
+        return
     project = elements[-1].children
     properties = project["properties"].children if "properties" in project else {}
 

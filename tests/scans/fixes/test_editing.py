@@ -107,3 +107,8 @@ def test_a_shared_property_takes_the_highest_upgrade(patched):
 def test_a_shared_property_stays_if_raising_it_would_bring_a_new_finding(patched):
     load(advisory("MVN-2", "org.acme:api", ecosystem="Maven", introduced="1.4"))
     assert patched("pom.xml", pom("<acme>1.0</acme>", core="${acme}", api="${acme}")) is None
+
+
+def test_a_pom_in_a_legacy_encoding_gets_no_patch(patched):
+    content = b'<?xml version="1.0" encoding="Big5"?>' + pom("", core="1.0").decode().encode("big5")
+    assert patched("pom.xml", content) is None

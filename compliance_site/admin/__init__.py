@@ -1,0 +1,3 @@
+from compliance_site.admin import audits, installation, invitations, keys, members, participants, projects
+
+__all__ = ["audits", "installation", "invitations", "keys", "members", "participants", "projects"]

@@ -3,7 +3,7 @@
 import logging
 from contextlib import suppress
 from copy import copy
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db import InterfaceError, OperationalError
 from django.db.models import QuerySet
@@ -20,6 +20,7 @@ from scans.matching.ecosystems import ECOSYSTEMS
 from scans.models.runs import Run
 from scans.models.targets import Target
 from scans.problems import Problem, Refusal, gettext_noop
+from scans.readers.contents import Component
 from scans.wording import stored
 
 log = logging.getLogger(__name__)
@@ -72,11 +73,19 @@ def scan(run: Run) -> None:
     except Refusal as refusal:
         return results.fail(run, refusal.problem)
     components = source.components()
-    ecosystems = {ECOSYSTEMS[kind] for kind in {each.type for each in components} & ECOSYSTEMS.keys()}
-    want(ecosystems)
-    dates = (date for name, date in lookup.loaded_ecosystems().items() if name in ecosystems)
-    run.advisories_at = min(dates, default=None)
+    want(ecosystems_of(components))
+    run.advisories_at = advisories_date(components)
     return results.commit(run, source, lookup.match(components))
+
+
+def ecosystems_of(components: list[Component]) -> set[str]:
+    return {ECOSYSTEMS[kind] for kind in {each.type for each in components} & ECOSYSTEMS.keys()}
+
+
+def advisories_date(components: list[Component]) -> datetime | None:
+    """That of the oldest feed that they are matched against."""
+    used = ecosystems_of(components)
+    return min((date for name, date in lookup.loaded_ecosystems().items() if name in used), default=None)
 
 
 def propose_fixes(run: Run) -> None:

@@ -7,7 +7,7 @@ from uuid import uuid4
 
 import msgspec
 from django.db import IntegrityError, connection, transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from scans.engine.bulk import among, insert
@@ -30,10 +30,7 @@ UPSERT = f"ON CONFLICT (uid) DO UPDATE SET {REWRITTEN} RETURNING uid, id"
 def update_findings(run: Run, survey: Survey) -> dict[str, int]:
     """Write only what changed. Gives the run's counts of open findings."""
     findings = Finding.objects.filter(target_id=run.target_id)
-    rows = findings.order_by("pk").values_list(*COLUMNS) if run.target.last_run_id else ()
-    stored = msgspec.convert(
-        [dict(zip(COLUMNS, row, strict=True), uid=row[0].hex) for row in rows], list[Record]
-    )
+    stored = records(findings) if run.target.last_run_id else []
     outcomes = compare(stored, survey, lookup.exploited(names_of(stored, survey)))
     for batch in batches(outcome for outcome in outcomes if outcome.changed):
         write(run, batch)
@@ -42,9 +39,16 @@ def update_findings(run: Run, survey: Survey) -> dict[str, int]:
     return count_open(outcome.now for outcome in outcomes)
 
 
-def count_open(records: Iterable[Record]) -> dict[str, int]:
+def records(findings: QuerySet[Finding]) -> list[Record]:
+    rows = findings.order_by("pk").values_list(*COLUMNS)
+    return msgspec.convert(
+        [dict(zip(COLUMNS, row, strict=True), uid=row[0].hex) for row in rows], list[Record]
+    )
+
+
+def count_open(findings: Iterable[Record]) -> dict[str, int]:
     counts = Counter(
-        each.severity for each in records if each.state == Finding.State.OPEN and not each.notice
+        each.severity for each in findings if each.state == Finding.State.OPEN and not each.notice
     )
     return {f"{severity}_count": counts[severity] for severity in Severity.values}
 
@@ -66,9 +70,9 @@ def write(run: Run, outcomes: list[Outcome]) -> None:
         Finding.objects.filter(pk__in=among(fixed)).update(announced_severity="", announced_exploited=False)
 
 
-def as_rows(records: Iterable[Record]) -> Iterator[tuple[Any, ...]]:
+def as_rows(findings: Iterable[Record]) -> Iterator[tuple[Any, ...]]:
     now = str(connection.ops.adapt_datetimefield_value(timezone.now()))
-    for record in records:
+    for record in findings:
         yield (*msgspec.structs.astuple(record), None if record.state == "open" else now)
 
 

@@ -11,7 +11,7 @@ from scans.engine.components import hold, keep, kept
 from scans.engine.findings import count_open, update_findings
 from scans.engine.observations import Answers, Source
 from scans.engine.survey import Survey
-from scans.engine.tally import tally
+from scans.engine.tally import Tally, tally
 from scans.feeds import lookup
 from scans.models.choices import Mode
 from scans.models.runs import Run
@@ -31,12 +31,7 @@ def commit(run: Run, source: Source, answers: Answers) -> None:
     result: dict[str, Any] = {
         **{name: getattr(run, name) for name in (*SOURCE_FIELDS, "load", "advisories_at")},
         "inventory_id": run.inventory_id or keep(target, source),
-        "checked": counted.checked,
-        "unchecked": counted.unchecked,
-        "partial": counted.partial,
-        "problems": [stored(problem) for problem in counted.problems],
-        "status": Run.Status.FAILED if counted.failure else Run.Status.DONE,
-        "failure": counted.failure and stored(counted.failure),
+        **run_fields(counted),
         "previous_id": target.last_run_id,
         "overtaken": is_newer(target.last_run, run),
     }
@@ -55,6 +50,17 @@ def commit(run: Run, source: Source, answers: Answers) -> None:
         for name, value in changes.items():
             setattr(target, name, value)
     end(run, result, fixes_follow=run.mode != Mode.REPORT_ONLY and "last_run_id" in changes)
+
+
+def run_fields(counted: Tally) -> dict[str, Any]:
+    return {
+        "status": Run.Status.FAILED if counted.failure else Run.Status.DONE,
+        "failure": counted.failure and stored(counted.failure),
+        "checked": counted.checked,
+        "unchecked": counted.unchecked,
+        "partial": counted.partial,
+        "problems": [stored(problem) for problem in counted.problems],
+    }
 
 
 def locked_target(run: Run) -> Target:

@@ -1,7 +1,6 @@
 """What a scan saw, and what it can vouch for having looked at."""
 
 import re
-from collections import defaultdict
 from collections.abc import Collection
 from functools import cached_property
 from posixpath import basename
@@ -12,6 +11,7 @@ from msgspec.structs import replace
 from scans.engine.observations import Answers, Origin, Sighting, Source, matched, package_of, reported
 from scans.problems import Problem
 from scans.readers.contents import Document
+from scans.readers.names import LOCK_FILES
 
 Fate = Literal["open", "fixed", "withdrawn"]
 NAME_SEPARATORS = re.compile(r"[-_.]+")
@@ -46,7 +46,8 @@ class Survey:
             return "withdrawn"
         if short_name(name) in self.unchecked_names:
             return "open"
-        upgraded = key in self.packages_at.get(self.located(origin), ())
+        # A lock file with gaps elsewhere still vouches for what it pins. An SBOM may have skipped the place.
+        upgraded = key in self.pinned_at.get(self.located(origin), ())
         return "fixed" if upgraded or self.is_read_whole(origin) else "open"
 
     def is_read_whole(self, origin: Origin) -> bool:
@@ -96,11 +97,9 @@ class Survey:
         return {short_name(each.name) for each, answer in self.answers.items() if isinstance(answer, Problem)}
 
     @cached_property
-    def packages_at(self) -> dict[Origin, set[str]]:
-        packages = defaultdict(set)
-        for origin, document in self.documents.items():
-            packages[origin].update(map(package_of, document.components))
-        return packages
+    def pinned_at(self) -> dict[Origin, set[str]]:
+        locks = ((origin, each) for origin, each in self.documents.items() if each.format in LOCK_FILES)
+        return {origin: set(map(package_of, lock.components)) for origin, lock in locks}
 
     @cached_property
     def in_reports(self) -> set[tuple[Origin, tuple[str, str]]]:

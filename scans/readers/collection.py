@@ -7,12 +7,12 @@ from pathlib import PurePosixPath
 
 from scans.problems import Problem, Refusal, gettext_noop
 from scans.readers import limits, names
-from scans.readers.archives import File
 from scans.readers.contents import Document, Reading
 from scans.readers.formats import read_document
 from scans.readers.locks.requirements import MISSING_INCLUDE
 from scans.readers.recognition import DAMAGED_JSON, HEAD, recognise
 from scans.readers.syntax import naming, utf8
+from scans.readers.walking import File
 
 NO_LOCK_FILE = gettext_noop(
     "This manifest has no lock file, so its dependencies are unknown. Add one: %(locks)s."

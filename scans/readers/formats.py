@@ -47,6 +47,7 @@ DOCUMENT_READERS: dict[str, Callable[[bytes], Document]] = {
     "cyclonedx": cyclonedx.read,
     "cyclonedx-xml": cyclonedx_xml.read,
     "spdx": spdx2.read_json,
+    "spdx-wrapped": spdx2.read_wrapped,
     "spdx-tag-value": spdx2.read_tag_value,
     "spdx3": spdx3.read,
     "trivy": trivy.read,

@@ -15,6 +15,7 @@ MAX_ARCHIVE_DEPTH = 4  # the upload itself is the first level
 MAX_DEPTH = 200  # of JSON, XML, YAML and TOML
 MAX_JSON_VALUES = 8_000_000
 MAX_NODES = 1_500_000  # the XML elements or YAML values that are kept of one file
+MAX_TOML_KEYS = 300_000
 MAX_ENTRIES = 500_000  # components, results or statements of one source
 MAX_NAME_LENGTH = 500  # of a package's name, version or purl
 

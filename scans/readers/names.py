@@ -50,14 +50,14 @@ def _any_of(patterns: list[str]) -> re.Pattern[str]:
 LOCK = _any_of(list(LOCK_FILES.values()))
 MANIFEST = _any_of(list(MANIFESTS))
 SBOM_OR_REPORT = _ending(
-    r"(?:[^/]*[._-])?(?:sbom|cdx|cyclonedx|spdx3?|sarif)(?:\.json|\.xml)?|bom\.(?:json|xml)"
+    r"(?:[^/]*[._-])?(?:sbom|cdx|cyclonedx|spdx3?|sarif)\.(?:json|xml)|[^/]*\.(?:cdx|spdx|sarif)|bom\.(?:json|xml)"
 )
 # These hold or list third-party code that no reader here covers.
 UNSUPPORTED = _ending(
     r"bun\.lockb?|deno\.lock|pubspec\.lock|mix\.lock|rebar\.lock|conan\.lock|conanfile\.(?:txt|py)|vcpkg\.json"
     r"|podfile\.lock|package\.resolved|cartfile\.resolved|gopkg\.lock|glide\.lock|paket\.lock|renv\.lock"
     r"|conda-lock\.yml|pixi\.lock|stack\.yaml\.lock|cabal\.project\.freeze|build\.sbt|oci-layout"
-    r"|(?!(?:gradle|maven)-wrapper\.)[^/]*\.(?:jar|war|ear|aar|whl|nupkg)"
+    r"|[^/]*\.spdx\.(?:ya?ml|rdf)|(?!(?:gradle|maven)-wrapper\.)[^/]*\.(?:jar|war|ear|aar|whl|nupkg)"
 )
 ARCHIVES = (".zip", ".tar", ".tgz", ".tbz2", ".txz", ".gz", ".bz2", ".xz")
 RECOGNISED_BY_CONTENT = (".json", ".jsonld", ".xml", ".txt")

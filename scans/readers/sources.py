@@ -8,14 +8,15 @@ from typing import BinaryIO
 
 from scans.problems import Problem, Refusal, gettext_noop
 from scans.readers import limits, names
-from scans.readers.archives import File, Member, link, unpack, walk
+from scans.readers.archives import Member, link
 from scans.readers.collection import EMPTY, NO_LOCK_FILE, NOT_SUPPORTED, UNKNOWN_FORMAT, collect
 from scans.readers.contents import Reading
 from scans.readers.formats import LOCK_READERS, read_document
 from scans.readers.limits import Budget
 from scans.readers.names import wanted
-from scans.readers.recognition import NO_RESULTS, recognise
+from scans.readers.recognition import empty_report_format, recognise
 from scans.readers.syntax import naming, utf8
+from scans.readers.walking import File, unpack, walk
 
 __all__ = ["members", "read_files", "read_folder", "read_source", "wanted"]
 
@@ -64,9 +65,7 @@ def _read_single(name: str, data: bytes) -> Reading:
     data = utf8(data)
     if not data or data.isspace():
         raise Refusal(EMPTY)
-    format = (
-        recognise(data) or names.lock_format(name) or ("osv-scanner" if NO_RESULTS.fullmatch(data) else "")
-    )
+    format = recognise(data) or names.lock_format(name) or empty_report_format(name, data)
     if format == "openvex":
         raise Refusal(gettext_noop("It is a VEX document, which lists nothing to scan. Import it as VEX."))
     if not format:

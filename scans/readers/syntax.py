@@ -6,7 +6,8 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TypeVar
+from types import UnionType
+from typing import Any, TypeVar, overload
 
 import msgspec
 from msgspec.structs import replace
@@ -17,7 +18,8 @@ from scans.readers import limits
 T = TypeVar("T")
 
 XML_ENCODING = re.compile(rb"""\s*<\?xml[^>]{0,80}?encoding=["'](?!utf)([\w.-]+)""", re.I)
-# tomllib needs time and memory by the square of a dotted key's length.
+# tomllib spends a kilobyte on each part of a key, and more by the square of a dotted key's length.
+TOML_KEY = re.compile(r"^[^\n=]*+=|^[ \t]*+\[.*", re.M)
 LONG_TOML_KEY = r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){%d}"""
 
 
@@ -53,7 +55,7 @@ def excerpt(text: str) -> str:
     return re.sub(r"(?<=://)[^/\s]*@|(?<=\?)\S+=\S+", "", text.strip()[:1000])[:120].replace("\0", "")
 
 
-def invalid(syntax: str, error: Exception) -> Refusal:
+def invalid(syntax: str, error: Exception | str) -> Refusal:
     cause = " ".join(str(error).split())[:200]
     return Refusal(gettext_noop("It is not valid %(syntax)s: %(cause)s"), syntax=syntax, cause=cause)
 
@@ -66,7 +68,11 @@ def too_many_values(limit: int) -> Refusal:
     return Refusal(gettext_noop("It holds more than %(limit)s values."), limit=limit)
 
 
-def from_json(data: bytes, shape: type[T]) -> T:
+@overload
+def from_json(data: bytes, shape: type[T]) -> T: ...
+@overload
+def from_json(data: bytes, shape: UnionType) -> Any: ...
+def from_json(data: bytes, shape: Any) -> Any:
     if len(data) > limits.MAX_JSON_VALUES and data.count(b",") > limits.MAX_JSON_VALUES:
         raise too_many_values(limits.MAX_JSON_VALUES)
     try:
@@ -75,13 +81,20 @@ def from_json(data: bytes, shape: type[T]) -> T:
     except msgspec.ValidationError:
         raise
     except msgspec.DecodeError as error:
-        raise invalid("JSON", error) from None
+        cause = re.sub(r"byte (\d+)", lambda at: f"line {_line_at(data, int(at[1]))}", str(error))
+        raise invalid("JSON", cause.removeprefix("JSON is malformed: ")) from None
+
+
+def _line_at(data: bytes, offset: int) -> int:
+    return data.count(b"\n", 0, offset) + 1
 
 
 def from_toml(data: bytes, shape: type[T]) -> T:
     text = data.decode()
     if re.search(LONG_TOML_KEY % limits.MAX_DEPTH, text):
         raise too_deep()
+    if sum(key[0].count(".") + 1 for key in TOML_KEY.finditer(text)) > limits.MAX_TOML_KEYS:
+        raise too_many_values(limits.MAX_TOML_KEYS)
     try:
         return msgspec.toml.decode(text, type=shape)
     except msgspec.ValidationError:

@@ -83,12 +83,15 @@ def from_yaml(data: bytes) -> list[Any]:
                 stack.append([])
             elif isinstance(event, yaml.CollectionEndEvent):
                 items = stack.pop()
-                is_map = isinstance(event, yaml.MappingEndEvent)
-                stack[-1].append(
-                    dict(zip(map(str, items[::2]), items[1::2], strict=True)) if is_map else items
-                )
+                stack[-1].append(_mapping(items) if isinstance(event, yaml.MappingEndEvent) else items)
             elif isinstance(event, yaml.AliasEvent):
                 raise Refusal(gettext_noop("YAML aliases are not accepted."))
     except yaml.YAMLError as error:
         raise invalid("YAML", error) from None
     return stack[0]
+
+
+def _mapping(items: list[Any]) -> dict[str, Any]:
+    if not all(isinstance(key, str) for key in items[::2]):
+        raise invalid("YAML", "a key is not text")
+    return dict(zip(items[::2], items[1::2], strict=True))

@@ -13,7 +13,7 @@ from scans.readers.trees import from_yaml
 
 # Keys: /name/1.0.0_peer (version 5), /name@1.0.0(peer) (6), name@1.0.0 (9). A registry may come first.
 SLASHED = re.compile(r"(?:[^/@]*/)?((?:@[^/]+/)?[^/@]+)/(\d+\.[^/_(]+)(?:[_(/].*)?")
-WITH_AT = re.compile(r"(?:[^/@:]*/)?((?:@[^/]+/)?[^/@]+)@([^(]+).*")
+WITH_AT = re.compile(r"(?:[^/@:]*/)?((?:@[^/]+/)?[^/@]+)@([^(]++).*")
 
 
 class Resolution(Struct):

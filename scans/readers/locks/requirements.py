@@ -32,18 +32,21 @@ def read(data: bytes) -> Iterator[Component | Problem]:
         elif editable := EDITABLE.match(line):
             yield from _requirement(number, line[editable.end() :].strip("\"'"), editable=True)
         elif not OPTION.match(line):
-            yield from _requirement(number, re.split(r"\s--[a-z]", line, maxsplit=1)[0].strip())
+            yield from _requirement(number, re.split(r"\s(?:--[a-z]|-C)", line, maxsplit=1)[0].strip())
 
 
 def _logical_lines(data: bytes) -> Iterator[tuple[int, str]]:
-    start, parts = 0, []
+    start, parts = 0, list[str]()
     for number, line in lines(data):
+        if parts and number > start + len(parts):  # an empty line or a comment ended it
+            yield start, "".join(parts).strip()
+            parts = []
+        start = start if parts else number
         line = re.split(r"\s#", line, maxsplit=1)[0].rstrip()
-        start = start or number
         parts.append(line.removesuffix("\\"))
         if not line.endswith("\\"):
             yield start, "".join(parts).strip()
-            start, parts = 0, []
+            parts = []
     if parts:
         yield start, "".join(parts).strip()
 

@@ -13,6 +13,7 @@ from scans.readers.limits import MAX_NAME_LENGTH
 from scans.severity import from_score
 
 MAX_ID_LENGTH = 200
+MAX_IDS = 100
 # How scanners call each kind of package, for reports that give no purl.
 PACKAGE_TYPES = {
     "npm": ("npm", "yarn", "pnpm", "bun", "node-pkg"),
@@ -38,7 +39,7 @@ def distinct_ids(ids: Iterable[str | None]) -> tuple[str, ...]:
     found = tuple(dict.fromkeys(id.strip()[:MAX_ID_LENGTH] for id in ids if id and id.strip()))
     if not found:
         raise Refusal(gettext_noop("One of its entries names no vulnerability or rule."))
-    return found
+    return found[:MAX_IDS]
 
 
 def result(

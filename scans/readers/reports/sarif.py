@@ -6,9 +6,11 @@ from typing import TypeVar
 from urllib.parse import unquote
 
 from scans.problems import Problem, Refusal, gettext_noop
+from scans.readers import purls
 from scans.readers.contents import Document, Result
 from scans.readers.reports.results import result, scored, told_apart
 from scans.readers.reports.sarif_log import (
+    MAX_MESSAGE_LENGTH,
     Entry,
     Location,
     Log,
@@ -27,7 +29,6 @@ T = TypeVar("T")
 
 LEVELS = {"error": "high", "warning": "medium", "note": "low", "none": "none"}
 UNFINISHED = gettext_noop("The report says that %(tool)s did not finish, so results may be missing.")
-MAX_MESSAGE_LENGTH = 2000
 
 
 def read(data: bytes) -> Document:
@@ -72,14 +73,16 @@ def _results(run: Run) -> Iterator[Result]:
         location = _at(entry.locations, 0) or Location()
         physical = location.physical_location or PhysicalLocation()
         region = physical.region or Region()
+        logical = _logical_name(location)
         message = _message(entry.message or Text(), rule)
         found = result(
             [id or rule.id or _tool(run)],
             _severity(entry, rule),
+            purls.from_purl(logical) if logical.startswith("pkg:") else None,  # as Dependency-Check writes it
             summary=message,
             file=_file(physical.artifact_location or entry.analysis_target or Pointer(), run),
             line=region.start_line,
-            fingerprint=_mark(entry, location, region),
+            fingerprint=_mark(entry, region) or logical,
             suppressed=_suppressed(entry),
         )
         yield with_package(found, _tool(run), message, rule)
@@ -109,7 +112,7 @@ def _file(pointer: Pointer, run: Run) -> str:
     return unquote(uri).replace("\0", "").replace("\\", "/").removeprefix("file://").removeprefix("./")
 
 
-def _mark(entry: Entry, location: Location, region: Region) -> str:
+def _mark(entry: Entry, region: Region) -> str:
     """What identifies a result apart from its line and its wording."""
     for prints in (entry.fingerprints, entry.partial_fingerprints):
         # Semgrep writes the same placeholder for every result unless its user has signed in.
@@ -118,8 +121,10 @@ def _mark(entry: Entry, location: Location, region: Region) -> str:
         ]
         if values:
             return " ".join(values)
-    if region.snippet and region.snippet.text:
-        return " ".join(region.snippet.text.split())
+    return " ".join(((region.snippet and region.snippet.text) or "").split())
+
+
+def _logical_name(location: Location) -> str:
     logical = _at(location.logical_locations, 0)
     return (logical and (logical.fully_qualified_name or logical.name)) or ""
 

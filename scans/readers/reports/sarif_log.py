@@ -4,6 +4,8 @@ from typing import Any
 
 from msgspec import Struct, field
 
+MAX_MESSAGE_LENGTH = 2000  # the rest of a text is not read
+
 
 class Part(Struct, rename="camel"):
     """SARIF spells its keys in camel case."""

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from scans.readers.contents import Result
 from scans.readers.reports.results import package, result
-from scans.readers.reports.sarif_log import Rule
+from scans.readers.reports.sarif_log import MAX_MESSAGE_LENGTH, Rule
 from scans.severity import from_label
 
 LABELLED = re.compile(
@@ -23,7 +23,9 @@ def with_package(found: Result, tool: str, message: str, rule: Rule) -> Result:
         facts = {"Package": osv[1], "Version": osv[2]}
     elif "trivy" in tool or "grype" in tool:
         text = message if "trivy" in tool else (rule.help and rule.help.text) or ""
-        facts = {label: value.strip() for label, value in reversed(LABELLED.findall(text))}
+        facts = {
+            label: value.strip() for label, value in reversed(LABELLED.findall(text[:MAX_MESSAGE_LENGTH]))
+        }
         ids = [facts.get("Vulnerability") or found.ids[0]]
         # One of Grype's rules stands for every version of the package.
         if "grype" in tool and (version := GRYPE_VERSION.search(message)):

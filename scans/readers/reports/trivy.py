@@ -15,7 +15,7 @@ class Identifier(Struct):
 
 
 class Vulnerability(Struct, rename="pascal"):
-    id: str = field(name="VulnerabilityID")
+    id: str | None = field(default=None, name="VulnerabilityID")
     vendor_ids: list[str] | None = field(default=None, name="VendorIDs")
     pkg_name: str = ""
     pkg_identifier: Identifier | None = None
@@ -67,8 +67,9 @@ class Report(Struct, rename="pascal"):
 
 
 def read(data: bytes) -> Document:
-    is_bare_list = data[:100].lstrip().startswith(b"[")
-    targets = from_json(data, list[Target]) if is_bare_list else from_json(data, Report).targets()
+    # Before its second schema, a report was a bare list.
+    report = from_json(data, Report | list[Target] | None)
+    targets = report.targets() if isinstance(report, Report) else report or ()
     results = told_apart([found for target in targets for found in _results(target)])
     return Document("", "trivy", results=results, entries=len(results), tool="trivy")
 
@@ -79,7 +80,7 @@ def _results(target: Target) -> Iterator[Result]:
         # A distribution's advisory covers many vulnerabilities, so only GitHub's ids are aliases.
         aliases = [id for id in entry.vendor_ids or () if id.startswith("GHSA-")]
         yield result(
-            [entry.id, *aliases],
+            [entry.id or "unnamed", *aliases],
             from_label(entry.severity or ""),
             package(purl, target.type, entry.pkg_name, entry.installed_version),
             summary=entry.title or entry.description,

@@ -131,7 +131,11 @@ def resolve(ref: str, entries: dict[str, Entry]) -> Component:
     """The component behind a bom-ref or a BOM-Link. Many tools use the purl as the ref."""
     local = ref.partition("#")[2] if ref.startswith("urn:cdx:") else ref
     if entry := entries.get(ref) or entries.get(local):
-        return entry.component()
+        found = entry.component()
+        # Keep the spelling of a Python package that the report shows.
+        return (
+            purls.reported(entry.purl, "", entry.name or "", found.version) if found.type == "pypi" else found
+        )
     return purls.from_purl(unquote(local) if local.lower().startswith("pkg%3a") else local or ref)
 
 

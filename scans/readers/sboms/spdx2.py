@@ -55,6 +55,12 @@ class Sbom(Struct):
                 yield relationship.source
 
 
+class Wrapped(Struct):
+    """As GitHub's API returns it."""
+
+    sbom: Sbom
+
+
 def describe(sbom: Sbom) -> Document:
     limits.check_entries(len(sbom.packages or ()))
     subjects = set(sbom.subjects()) - {None}
@@ -75,6 +81,10 @@ def describe(sbom: Sbom) -> Document:
 
 def read_json(data: bytes) -> Document:
     return describe(from_json(data, Sbom))
+
+
+def read_wrapped(data: bytes) -> Document:
+    return describe(from_json(data, Wrapped).sbom)
 
 
 def read_tag_value(data: bytes) -> Document:

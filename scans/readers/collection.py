@@ -18,7 +18,7 @@ NO_LOCK_FILE = gettext_noop(
     "This manifest has no lock file, so its dependencies are unknown. Add one: %(locks)s."
 )
 EMPTY = gettext_noop("The file is empty.")
-NOT_SUPPORTED = gettext_noop("Files of this kind are not read. Add an SBOM that covers it.")
+NOT_SUPPORTED = gettext_noop("Files of this kind are not read. Scan an SBOM that covers it.")
 UNKNOWN_FORMAT = gettext_noop(
     "It is not an archive, lock file, SBOM or scanner report in a supported format."
 )

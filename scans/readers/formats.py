@@ -70,8 +70,7 @@ def _read_lock(format: str, data: bytes) -> Document:
     if not format.endswith((".json", ".xml")):
         limits.check_size(len(data), limits.MAX_TEXT_BYTES)
     document = Document("", format)
-    for count, entry in enumerate(LOCK_READERS[format](data), 1):
-        limits.check_entries(count)
+    for entry in limits.capped(LOCK_READERS[format](data)):
         if isinstance(entry, Problem):
             document.gaps.append(entry)
         else:

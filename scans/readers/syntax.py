@@ -73,8 +73,10 @@ def from_json(data: bytes, shape: type[T]) -> T: ...
 @overload
 def from_json(data: bytes, shape: UnionType) -> Any: ...
 def from_json(data: bytes, shape: Any) -> Any:
-    if len(data) > limits.MAX_JSON_VALUES and data.count(b",") > limits.MAX_JSON_VALUES:
-        raise too_many_values(limits.MAX_JSON_VALUES)
+    # Counted before decoding, since a few bytes of JSON can become a hundred in memory.
+    for mark, limit in ((b",", limits.MAX_JSON_VALUES), (b"{", limits.MAX_JSON_OBJECTS)):
+        if len(data) > limit and data.count(mark) > limit:
+            raise too_many_values(limit)
     try:
         # PostgreSQL cannot store a NUL.
         return msgspec.json.decode(data.replace(b"\\u0000", b"\\ufffd"), type=shape)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from datetime import UTC, datetime
-from itertools import islice
 from typing import Literal
 
 from msgspec import Struct, field
@@ -72,9 +71,7 @@ def read_vex(name: str, data: bytes) -> list[Statement]:
                 found = _from_cyclonedx(cyclonedx_xml.parse(data))
             case _:
                 raise Refusal(gettext_noop("It is not an OpenVEX or CycloneDX VEX document."))
-        statements = list(islice(found, limits.MAX_ENTRIES + 1))
-        limits.check_entries(len(statements))
-        return statements
+        return limits.capped(found)
 
 
 def _from_openvex(document: OpenVex) -> Iterator[Statement]:

@@ -12,7 +12,7 @@ OTHER_DIRECTIVES = {"module", "go", "toolchain", "godebug", "exclude", "retract"
 WORD = re.compile(r'//.*|"[^"]*"|`[^`]*`|=>|[()]|(?:(?!//|=>)[^\s()])+')
 BEFORE_FULL_LISTS = re.compile(r"1\.(?:\d|1[0-6])(?!\d)")
 OLD_GO = gettext_noop(
-    "Before Go 1.17, go.mod leaves out some indirect dependencies. Add an SBOM of the build."
+    "Before Go 1.17, go.mod leaves out some indirect dependencies. Scan an SBOM of the build."
 )
 
 

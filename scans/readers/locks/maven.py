@@ -11,7 +11,7 @@ from scans.readers.contents import Component
 from scans.readers.limits import MAX_NAME_LENGTH
 from scans.readers.trees import from_xml, text_at
 
-DIRECT_ONLY = gettext_noop("A pom.xml lists only direct dependencies. Add an SBOM of the build.")
+DIRECT_ONLY = gettext_noop("A pom.xml lists only direct dependencies. Scan an SBOM of the build.")
 PROPERTY = re.compile(r"\$\{([^${}]+)\}")
 ONE_VERSION = re.compile(r"(?!LATEST$|RELEASE$)([^\s$\[\](),]+)|\[([^\s$\[\](),]+)\]")
 PROPERTY_DEPTH = 10

@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from scans.readers.contents import Document, Result
+from scans.readers.limits import capped
 from scans.readers.reports.results import package, result
 from scans.readers.syntax import from_json
 from scans.severity import from_label, worst
@@ -43,7 +44,7 @@ class Report(Struct):
 
 
 def read(data: bytes) -> Document:
-    results = [_result(match) for match in from_json(data, Report).matches or ()]
+    results = capped(map(_result, from_json(data, Report).matches or ()))
     return Document("", "grype", results=results, entries=len(results), tool="grype")
 
 

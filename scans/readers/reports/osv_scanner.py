@@ -8,6 +8,7 @@ from scans.matching.ecosystems import ECOSYSTEMS, package_key
 from scans.matching.matches import Candidate, Match, matches_of
 from scans.matching.records import Affected, Published, entry_of, rating
 from scans.readers.contents import Document, Result
+from scans.readers.limits import capped
 from scans.readers.reports.results import package, result, scored
 from scans.readers.syntax import from_json
 from scans.severity import worst
@@ -45,12 +46,12 @@ class Report(Struct):
 
 
 def read(data: bytes) -> Document:
-    results = [
+    results = capped(
         found
         for place in from_json(data, Report).results or ()
         for scanned in place.packages or ()
         for found in _results(scanned, place.source.path if place.source else "")
-    ]
+    )
     return Document("", "osv-scanner", results=results, entries=len(results), tool="osv-scanner")
 
 

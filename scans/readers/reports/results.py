@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from scans.problems import Refusal, gettext_noop
 from scans.readers import purls
 from scans.readers.contents import Component, Result
-from scans.readers.limits import MAX_NAME_LENGTH
+from scans.readers.limits import MAX_NAME_LENGTH, capped
 from scans.severity import from_score
 
 MAX_ID_LENGTH = 200
@@ -67,11 +67,12 @@ def result(
     )
 
 
-def told_apart(results: list[Result]) -> list[Result]:
+def told_apart(entries: Iterable[Result]) -> list[Result]:
     """Give each result without a package a fingerprint that no other of its rule and file has.
 
     Those that look the same are numbered from the top of the file, which a move of all their lines keeps.
     """
+    results = capped(entries)
     seen: Counter[tuple[str, str, str]] = Counter()
     for index, found in sorted(enumerate(results), key=lambda pair: pair[1].line or 0):
         if found.component is None:

@@ -35,7 +35,7 @@ def read(data: bytes) -> Document:
     runs = from_json(data, Log).runs
     if not runs:
         raise Refusal(gettext_noop("The report holds no run of any tool."))
-    results = told_apart([found for run in runs for found in _results(run)])
+    results = told_apart(found for run in runs for found in _results(run))
     gaps = [Problem(UNFINISHED, {"tool": _tool(run)}) for run in runs if not _finished(run)]
     if len(gaps) == len(runs) and not results:
         raise Refusal(UNFINISHED, tool=_tool(runs[0]))

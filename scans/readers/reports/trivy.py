@@ -70,7 +70,7 @@ def read(data: bytes) -> Document:
     # Before its second schema, a report was a bare list.
     report = from_json(data, Report | list[Target] | None)
     targets = report.targets() if isinstance(report, Report) else report or ()
-    results = told_apart([found for target in targets for found in _results(target)])
+    results = told_apart(found for target in targets for found in _results(target))
     return Document("", "trivy", results=results, entries=len(results), tool="trivy")
 
 

@@ -144,12 +144,12 @@ def read(data: bytes) -> Document:
 
 
 def describe(bom: Bom) -> Document:
-    limits.check_entries(sum(1 for _ in bom.entries()))
-    packages = [entry.component() for entry in bom.entries() if entry.purl or entry.type not in NOT_PACKAGES]
+    entries = limits.capped(bom.entries())
+    packages = [entry.component() for entry in entries if entry.purl or entry.type not in NOT_PACKAGES]
     document = Document("", "cyclonedx", packages, subject=bom.product())
     # Some tools write an empty list of vulnerabilities into every SBOM, without having looked for any.
     if bom.vulnerabilities or (bom.vulnerabilities is not None and not packages):
-        document.results = told_apart(list(_results(bom)))
+        document.results = told_apart(_results(bom))
         document.entries = len(bom.vulnerabilities)
         document.tool = _tool(bom.metadata or Metadata())
     return document

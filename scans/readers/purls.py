@@ -58,13 +58,14 @@ def reported(purl: str | None, type: str, name: str, version: str) -> Component:
     if not purl and not type:
         return unidentified(name, version)
     found = listed(purl, name, version) if purl else component(type, name, version)
-    if not found.name.endswith(name) and not name.startswith("pkg:"):
+    if not found.name.endswith(name.strip()) and not name.startswith("pkg:"):
         found = replace(found, name=_storable(name))
     # An operating system's purl leaves out the epoch.
     return replace(found, version=_storable(version)) if version and found.type in DISTRIBUTIONS else found
 
 
 def _assemble(kind: str, path: str, version: str) -> Component:
+    path, version = path.strip(), version.strip()
     if kind in LOWER_CASE:
         path = path.lower().replace("_", "-") if kind == "pypi" else path.lower()
     name = path

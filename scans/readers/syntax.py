@@ -24,14 +24,14 @@ LONG_TOML_KEY = r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]
 
 
 def utf8(data: bytes) -> bytes:
-    """The file as UTF-8 without a byte order mark. A `str` could take four times the memory."""
+    """The file as plain UTF-8 with Unix line ends. A `str` could take four times the memory."""
     declared = XML_ENCODING.match(data)
     encoding = declared[1].decode() if declared else json.detect_encoding(data)
-    if encoding == "utf-8" and data.isascii():
+    if encoding == "utf-8" and data.isascii() and b"\r" not in data:
         return data
     recoded = io.BytesIO()
     try:
-        with io.TextIOWrapper(io.BytesIO(data), encoding, "replace", newline="") as text:
+        with io.TextIOWrapper(io.BytesIO(data), encoding, "replace") as text:
             while chunk := text.read(limits.MB):
                 recoded.write(chunk.encode(errors="replace").removeprefix(codecs.BOM_UTF8))
     except (LookupError, UnicodeError):

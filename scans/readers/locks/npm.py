@@ -24,7 +24,7 @@ class Dependency(Struct):
 
 
 class Lock(Struct):
-    version: int = field(name="lockfileVersion")
+    version: float | str = field(name="lockfileVersion")
     packages: dict[str, Package] | None = None
     dependencies: dict[str, Dependency] | None = None
 

@@ -11,7 +11,7 @@ from scans.readers.syntax import from_json
 
 class Package(Struct):
     type: str = ""
-    resolved: str = ""
+    resolved: str | None = None
 
 
 class Lock(Struct):
@@ -22,4 +22,4 @@ def read(data: bytes) -> Iterator[Component]:
     for packages in from_json(data, Lock).dependencies.values():
         for name, package in packages.items():
             if package.type != "Project":
-                yield purls.component("nuget", name, package.resolved)
+                yield purls.component("nuget", name, package.resolved or "")

@@ -22,12 +22,12 @@ class Vulnerability(Struct, rename="camel"):
 
 
 class Location(Struct):
-    path: str = ""
+    path: str | None = None
 
 
 class Artifact(Struct):
     name: str
-    version: str = ""
+    version: str | None = None
     type: str | None = None
     purl: str | None = None
     locations: list[Location | str] | None = None

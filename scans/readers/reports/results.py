@@ -31,8 +31,8 @@ PACKAGE_TYPES = {
 PURL_TYPES = {word: type for type, words in PACKAGE_TYPES.items() for word in words}
 
 
-def package(purl: str | None, kind: str | None, name: str, version: str) -> Component:
-    return purls.reported(purl, PURL_TYPES.get((kind or "").lower(), ""), name, version)
+def package(purl: str | None, kind: str | None, name: str | None, version: str | None) -> Component:
+    return purls.reported(purl, PURL_TYPES.get((kind or "").strip().lower(), ""), name or "", version or "")
 
 
 def distinct_ids(ids: Iterable[str | None]) -> tuple[str, ...]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import TypeVar
 from urllib.parse import unquote
 
@@ -22,13 +23,15 @@ from scans.readers.reports.sarif_log import (
     Text,
 )
 from scans.readers.reports.sarif_packages import with_package
-from scans.readers.syntax import from_json
+from scans.readers.syntax import excerpt, from_json
 from scans.severity import from_label
 
 T = TypeVar("T")
 
 LEVELS = {"error": "high", "warning": "medium", "note": "low", "none": "none"}
 UNFINISHED = gettext_noop("The report says that %(tool)s did not finish, so results may be missing.")
+TOOL_ERROR = gettext_noop("%(tool)s met an error, so results may be missing: %(text)s")
+MAX_ERRORS = 20
 
 
 def read(data: bytes) -> Document:
@@ -39,6 +42,7 @@ def read(data: bytes) -> Document:
     gaps = [Problem(UNFINISHED, {"tool": _tool(run)}) for run in runs if not _finished(run)]
     if len(gaps) == len(runs) and not results:
         raise Refusal(UNFINISHED, tool=_tool(runs[0]))
+    gaps += islice((error for run in runs for error in _errors(run)), MAX_ERRORS)
     tool = ", ".join(sorted({_tool(run) for run in runs}))[:100]
     return Document("", "sarif", results=results, entries=len(results), tool=tool, gaps=gaps)
 
@@ -51,6 +55,15 @@ def _finished(run: Run) -> bool:
     return run.results is not None and all(
         each.execution_successful is not False for each in run.invocations or ()
     )
+
+
+def _errors(run: Run) -> Iterator[Problem]:
+    """A tool may call a run successful although it could not parse some files."""
+    for invocation in run.invocations or ():
+        for notice in invocation.errors():
+            physical = (_at(notice.locations, 0) or Location()).physical_location or PhysicalLocation()
+            parts = (_file(physical.artifact_location or Pointer(), run), (notice.message or Text()).text)
+            yield Problem(TOOL_ERROR, {"tool": _tool(run), "text": excerpt(": ".join(filter(None, parts)))})
 
 
 def _at(items: Sequence[T] | None, index: int | None) -> T | None:
@@ -103,7 +116,7 @@ def _severity(entry: Entry, rule: Rule) -> str:
                     return severity
     default = rule.default_configuration.level if rule.default_configuration else None
     level = entry.level or ((default or "warning") if entry.kind in (None, "fail") else "none")
-    return LEVELS.get(level.lower(), "unknown")
+    return LEVELS.get(level.strip().lower(), "unknown")
 
 
 def _file(pointer: Pointer, run: Run) -> str:

@@ -96,8 +96,20 @@ class Artifact(Part):
     location: Pointer | None = None
 
 
+class Notification(Part):
+    level: str | None = None
+    message: Text | None = None
+    locations: list[Location] | None = None
+
+
 class Invocation(Part):
     execution_successful: bool | None = None
+    tool_execution_notifications: list[Notification] | None = None
+    tool_configuration_notifications: list[Notification] | None = None
+
+    def errors(self) -> list[Notification]:
+        notices = (*(self.tool_execution_notifications or ()), *(self.tool_configuration_notifications or ()))
+        return [notice for notice in notices if notice.level == "error"]
 
 
 class Run(Part):

@@ -17,9 +17,9 @@ class Identifier(Struct):
 class Vulnerability(Struct, rename="pascal"):
     id: str | None = field(default=None, name="VulnerabilityID")
     vendor_ids: list[str] | None = field(default=None, name="VendorIDs")
-    pkg_name: str = ""
+    pkg_name: str | None = None
     pkg_identifier: Identifier | None = None
-    installed_version: str = ""
+    installed_version: str | None = None
     fixed_version: str | None = None
     title: str | None = None
     description: str | None = None
@@ -27,7 +27,7 @@ class Vulnerability(Struct, rename="pascal"):
 
 
 class Cause(Struct, rename="pascal"):
-    resource: str = ""
+    resource: str | None = None
     start_line: int | None = None
 
 
@@ -38,13 +38,13 @@ class Flaw(Struct, rename="pascal"):
     rule: str | None = field(default=None, name="RuleID")
     title: str | None = None
     severity: str | None = None
-    status: str = "FAIL"
+    status: str | None = None
     start_line: int | None = None
     cause_metadata: Cause | None = None
 
 
 class Target(Struct, rename="pascal"):
-    target: str = ""
+    target: str | None = None
     type: str | None = None
     vulnerabilities: list[Vulnerability] | None = None
     misconfigurations: list[Flaw] | None = None
@@ -95,6 +95,6 @@ def _results(target: Target) -> Iterator[Result]:
             summary=flaw.title,
             file=target.target,
             line=flaw.start_line or cause.start_line,
-            fingerprint=cause.resource,
-            suppressed=flaw.status != "FAIL",
+            fingerprint=cause.resource or "",
+            suppressed=flaw.status in ("PASS", "EXCEPTION"),
         )

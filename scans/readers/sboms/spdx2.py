@@ -14,7 +14,7 @@ SUBJECTS = gettext_noop("It names %(count)s packages as its own subject, and tho
 TAG = re.compile(
     rb"<text>.*?(</text>|\Z)"
     rb"|^[ \t]*+(PackageName|PackageVersion|PrimaryPackagePurpose|SPDXID|ExternalRef|Relationship|FileName"
-    rb"|SnippetSPDXID)[ \t]*:[ \t]*+(?!<text>)([^\r\n]*)",
+    rb"|SnippetSPDXID)[ \t]*:[ \t]*+(?!<text>)([^\n]*)",
     re.M | re.S,
 )
 

@@ -33,6 +33,10 @@ def test_what_cannot_be_matched_gets_no_purl(text):
     assert (from_purl(text).type, from_purl(text).purl) == ("", "")
 
 
+def test_spaces_around_a_name_or_version_do_not_hide_a_package():
+    assert component("npm", " deep ", " 1.1.0 ") == from_purl("pkg:npm/deep@1.1.0")
+
+
 def test_an_entry_supplies_the_version_that_its_purl_lacks():
     assert listed("pkg:npm/deep", "deep", "1.1.0").version == "1.1.0"
 

@@ -19,6 +19,7 @@ SAVED_AS = {
     "utf-16": lambda data: data.decode().encode("utf-16"),
     "utf-16-be": lambda data: data.decode().encode("utf-16-be"),
     "crlf": lambda data: data.replace(b"\n", b"\r\n"),
+    "cr": lambda data: data.replace(b"\n", b"\r"),
     "padded": lambda data: b"\n\n" + data.replace(b"\n", b" \n") + b"\n",
     "gzip": gzip.compress,
 }
@@ -47,6 +48,7 @@ def test_xml_is_read_in_the_encoding_that_it_declares(encoding, name):
     [
         ("bom.json", b" \n", "The file is empty."),
         ("bom.json", '{\n"bomFormat": "CycloneDX",\n,', "(line 3)"),
+        ("trivy.json", b"INFO Scanning\n" + SAMPLES["cyclonedx.json"], "comes before the JSON"),
         ("bom.xml", SBOMS["cyclonedx.xml"][:-20], "not valid XML"),
         ("notes.txt", "Dear team,\nkit==1.0 is out.", "not an archive, lock file, SBOM or scanner report"),
         ("package.json", {"dependencies": {"a": "^1"}}, "Add one: package-lock.json"),

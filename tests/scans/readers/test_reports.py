@@ -116,3 +116,10 @@ def test_a_tool_that_failed_and_found_nothing_is_not_clean(run):
 def test_a_tool_that_failed_midway_keeps_its_results_with_a_gap():
     report = document(sarif(at(1), invocations=[{"executionSuccessful": False}]))
     assert (len(report.results), len(report.gaps)) == (1, 1)
+
+
+def test_a_file_that_the_tool_could_not_parse_is_a_gap():
+    notices = [{**at(1), "level": "error", "message": {"text": "syntax error"}}, {"level": "warning"}]
+    invocation = {"executionSuccessful": True, "toolConfigurationNotifications": notices}
+    (gap,) = document(sarif(invocations=[invocation])).gaps
+    assert gap.say().endswith("src/a b.py: syntax error")

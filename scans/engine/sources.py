@@ -40,14 +40,15 @@ def read_git(run: Run) -> Source:
 
 def read_latest_upload(run: Run) -> Source:
     uploads = Upload.objects.filter(target_id=run.target_id).order_by("-pk")
+    # An external tool may have failed for a passing reason, so it always gets the newest.
+    readable = uploads.filter(unreadable=False).first() if run.tool == BUILTIN else None
     # With nothing readable, the newest is tried again, so that the run fails with its cause.
-    upload = uploads.exclude(refused_by=run.tool).first() or uploads.first()
-    if upload is None:
+    if not (upload := readable or uploads.first()):
         raise Refusal(NO_SOURCE)
     try:
         return read_upload(run, upload)
     except Refusal:
-        if upload.pk != run.target.upload_id and uploads.exclude(refused_by=run.tool).exists():
+        if readable and readable.unreadable:
             return read_latest_upload(run)
         raise
 
@@ -61,8 +62,9 @@ def read_upload(run: Run, upload: Upload) -> Source:
     try:
         return Source(run.tool, external.read_upload(upload, run.tool))
     except Refusal:
-        if upload.pk != run.target.upload_id:
-            Upload.objects.filter(pk=upload.pk).update(refused_by=run.tool)
+        if run.tool == BUILTIN and upload.pk != run.target.upload_id:
+            upload.unreadable = True
+            upload.save(update_fields=["unreadable"])
         raise
 
 

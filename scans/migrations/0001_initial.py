@@ -810,7 +810,7 @@ class Migration(migrations.Migration):
                     "created_at",
                     models.DateTimeField(default=django.utils.timezone.now, verbose_name="uploaded"),
                 ),
-                ("refused_by", models.CharField(blank=True, max_length=50)),
+                ("unreadable", models.BooleanField(default=False)),
                 (
                     "target",
                     models.ForeignKey(

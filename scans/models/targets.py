@@ -56,7 +56,7 @@ class Upload(Public):
     sha256 = models.CharField("SHA-256", max_length=64)
     size = models.PositiveBigIntegerField(_("size"))
     created_at = models.DateTimeField(_("uploaded"), default=timezone.now)
-    refused_by = models.CharField(max_length=50, blank=True)  # the tool that could not read it
+    unreadable = models.BooleanField(default=False)  # by the built-in tool, whose rescans pass it over
 
     project_path = "target__project"
 

@@ -1,7 +1,8 @@
 from typing import Any
 
+from django import forms
 from django.conf import settings
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
@@ -10,7 +11,8 @@ from django.utils.translation import gettext_lazy as _
 
 from compliance_site.people.dialogs import show_secret
 from compliance_site.people.inviting import invite
-from core.projects.access import holds_everywhere
+from core.models import Membership
+from core.projects.access import holds_everywhere, require
 from core.projects.dialogs import ask, button
 from core.projects.pages import Page
 from core.tenancy.invitations import Invitation, token_for
@@ -18,9 +20,24 @@ from core.tenancy.middleware import member_of
 from core.tenancy.owned import Right
 
 
+class InviteForm(forms.Form):
+    email = forms.EmailField(label=_("Email address"), max_length=254)
+    role = forms.ChoiceField(
+        label=_("Role"),
+        choices=Membership.Role.choices,
+        initial=Membership.Role.MEMBER,
+        help_text=_("Admins do everything, auditors read everything, and members see only their projects."),
+    )
+
+
+def send(request: HttpRequest, *, email: str, role: str) -> None:
+    invitation = invite(email=email, role=role, by=member_of(request).user)
+    messages.success(request, _("%(email)s is invited.") % {"email": invitation.email})
+
+
 @admin.register(Invitation)
 class InvitationPage(Page[Invitation]):
-    list_display = ["email", "role", "invited_by", "expires_at"]
+    list_display = fields = readonly_fields = ["email", "role", "invited_by", "expires_at"]
     search_fields = ["email"]
     actions_detail = ["send_again", "show_link"]
 
@@ -33,29 +50,28 @@ class InvitationPage(Page[Invitation]):
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return self.has_add_permission(request)
 
-    def get_fields(self, request: HttpRequest, obj: Invitation | None = None) -> list[str]:
-        return self.list_display if obj else ["email", "role"]
-
-    def get_readonly_fields(self, request: HttpRequest, obj: Invitation | None = None) -> list[str]:
-        return self.list_display if obj else []
-
     def get_actions_detail(self, request: HttpRequest, object_id: str) -> list[Any]:
         offered = super().get_actions_detail(request, object_id)
         return offered if request.user.is_superuser else offered[:1]
 
-    def save_model(self, request: HttpRequest, obj: Invitation, form: Any, change: bool) -> None:
-        obj.pk = invite(email=obj.email, role=obj.role, by=member_of(request).user).pk
+    def add_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        require(member_of(request), Right.ADMIN)
+        return ask(
+            request,
+            title=_("Invite someone"),
+            submit=_("Send the invitation"),
+            form=InviteForm,
+            then=lambda form: send(request, **form.cleaned_data),
+            back=reverse("admin:core_invitation_changelist"),
+        )
 
     @button(_("Send again"), right=Right.ADMIN, icon="send")
     def send_again(self, request: HttpRequest, invitation: Invitation) -> HttpResponse:
-        def send(form: Any) -> None:
-            invite(email=invitation.email, role=invitation.role, by=member_of(request).user)
-
         return ask(
             request,
             title=_("Send again"),
             intro=_("The new link works for seven days, and the old one stops working."),
-            then=send,
+            then=lambda form: send(request, email=invitation.email, role=invitation.role),
             back=reverse("admin:core_invitation_changelist"),
         )
 

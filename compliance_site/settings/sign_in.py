@@ -35,6 +35,7 @@ ACCOUNT_USER_MODEL_USERNAME_FIELD = None
 # An account is made by an operator, or by whoever an invitation reached, and its address never changes.
 ACCOUNT_EMAIL_VERIFICATION = "none"
 MFA_ALLOW_UNVERIFIED_EMAIL = True
+ACCOUNT_REAUTHENTICATION_METHODS = ["password", "mfa"]
 ACCOUNT_EMAIL_SUBJECT_PREFIX = "[Duecourse] "
 ALLAUTH_TRUSTED_PROXY_COUNT = env.int("TRUSTED_PROXY_COUNT", default=0)
 

@@ -4,7 +4,6 @@ import logging
 from typing import Any
 from urllib.parse import urlsplit
 
-from alerts.transports import mail_configured
 from allauth.account.adapter import DefaultAccountAdapter
 from allauth.core.exceptions import ImmediateHttpResponse
 from allauth.mfa.adapter import DefaultMFAAdapter
@@ -12,6 +11,7 @@ from django.conf import settings
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
+from alerts.transports import mail_configured
 from compliance_site.sign_in.pages import notice
 from core.outbound import secrets
 
@@ -21,6 +21,11 @@ log = logging.getLogger(__name__)
 class Accounts(DefaultAccountAdapter):  # type: ignore[misc]
     def is_open_for_signup(self, request: HttpRequest) -> bool:
         return False
+
+    def is_reauthentication_required(self, *, app: str) -> bool:
+        # Someone who has only single sign-on has nothing to type again, and would be refused for good.
+        can = bool(self.get_reauthentication_methods(self.request.user))
+        return can and super().is_reauthentication_required(app=app)
 
     def get_reset_password_from_key_url(self, key: str) -> str:
         # Never from the request's Host header, which whoever asks for the reset can choose.

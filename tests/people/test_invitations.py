@@ -99,7 +99,9 @@ def test_a_withdrawn_link_opens_nothing(client, admin, link):
 
 
 def test_inviting_again_in_the_back_office_replaces_the_link(client, admin, link, smtp):
-    browser_as(admin).post("/admin/core/invitation/add/", {"email": NEWCOMER, "role": "member"})
+    browser_as(admin).post(
+        "/admin/core/invitation/add/", {"email": NEWCOMER, "role": "member", "confirmed": 1}
+    )
 
     assert [client.get(url).status_code for url in (link, mailed_link(smtp, NEWCOMER))] == [404, 200]
 

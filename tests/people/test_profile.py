@@ -8,7 +8,7 @@ from django.utils.html import strip_tags
 
 from core.models import User
 from tests.clients import api_as, browser_as
-from tests.people.conftest import sign_in, with_password
+from tests.people.conftest import PASSWORD, sign_in, with_password
 
 NAMES = {"Duecourse", "English"}
 
@@ -49,6 +49,7 @@ def test_pages_outside_are_in_chinese():
 def test_account_pages_are_in_chinese(client, admin):
     admin.user.language = "zh-hant"
     sign_in(client, with_password(admin).user)
+    client.post("/accounts/reauthenticate/", {"password": PASSWORD})
     admin.delete()  # leaves only the pages' own words, without the back office around them
     client.cookies["django_language"] = "zh-hant"
 

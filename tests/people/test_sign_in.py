@@ -72,7 +72,7 @@ def test_someone_with_no_tenant_is_told_so(client):
 @pytest.mark.django_db
 def test_the_sign_in_page_follows_the_browsers_language_until_another_is_chosen():
     client = Client(headers={"Accept-Language": "zh-TW"})
-    assert "忘記密碼" in client.get("/accounts/login/").text
+    assert "忘記您的密碼" in client.get("/accounts/login/").text
 
     client.post("/accounts/language/", {"language": "en"})
 

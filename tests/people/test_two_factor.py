@@ -8,7 +8,8 @@ from cryptography.hazmat.primitives.twofactor.totp import TOTP
 from django.core.management import CommandError, call_command
 from django.test import Client
 
-from tests.people.conftest import NEW_PASSWORD, mailed_link, sign_in, signed_in, with_password
+from tests.clients import browser_as
+from tests.people.conftest import NEW_PASSWORD, PASSWORD, mailed_link, sign_in, signed_in, with_password
 
 SECOND_STEP = "/accounts/2fa/authenticate/"
 
@@ -21,6 +22,7 @@ def code(secret):
 def enrolled(admin):
     browser = Client()
     sign_in(browser, with_password(admin).user)
+    browser.post("/accounts/reauthenticate/", {"password": PASSWORD})
     secret = browser.get("/accounts/2fa/totp/activate/").context["form"].secret
     page = browser.post("/accounts/2fa/totp/activate/", {"code": code(secret)}, follow=True)
     return secret, page.context["unused_codes"]
@@ -60,6 +62,23 @@ def test_a_password_reset_leaves_the_second_step_in_place(client, admin, enrolle
     client.post(form, {"password1": NEW_PASSWORD, "password2": NEW_PASSWORD})
 
     assert sign_in(client, admin.user, NEW_PASSWORD).url == SECOND_STEP
+
+
+def test_switching_it_off_asks_for_proof_again(admin, enrolled):
+    response = browser_as(admin).post("/accounts/2fa/totp/deactivate/")
+
+    assert response.url.startswith("/accounts/reauthenticate/")
+    assert Authenticator.objects.filter(type="totp").exists()
+
+
+def test_someone_with_only_single_sign_on_can_switch_it_on(admin):
+    admin.user.set_unusable_password()
+    admin.user.save()
+    browser, url = browser_as(admin), "/accounts/2fa/totp/activate/"
+
+    browser.post(url, {"code": code(browser.get(url).context["form"].secret)})
+
+    assert Authenticator.objects.filter(type="totp").exists()
 
 
 def test_the_secret_is_stored_encrypted(enrolled):

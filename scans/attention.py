@@ -6,6 +6,8 @@ from django.utils.translation import gettext_lazy as _
 from scans.models.choices import Threshold, severities_at
 from scans.models.findings import Finding, untriaged
 
+WORST_FIRST = ("-rank", "-id")
+
 
 def counting(findings: QuerySet[Finding]) -> QuerySet[Finding]:
     return findings.filter(untriaged(), state=Finding.State.OPEN, notice=False)
@@ -22,3 +24,13 @@ def exploited(findings: QuerySet[Finding]) -> QuerySet[Finding]:
 # By the value of ?attention=.
 ATTENTION = {"high": high, "exploited": exploited}
 LABELS = [("high", _("High or critical")), ("exploited", _("Exploited"))]
+UNTRIAGED = "untriaged"
+TRIAGE_LABELS = [(UNTRIAGED, _("Not triaged")), *Finding.Verdict.choices]
+
+
+def triaged_as(findings: QuerySet[Finding], verdict: str) -> QuerySet[Finding]:
+    return (
+        findings.filter(untriaged())
+        if verdict == UNTRIAGED
+        else findings.filter(~untriaged(), verdict=verdict)
+    )

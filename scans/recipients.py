@@ -65,3 +65,7 @@ def set_recipients(owner: Target | Project, entries: Iterable[Entry], *, by: Use
     record_change(owner, project=project, field="recipients", before=before, after=after, by=by)
     if target:
         Target.objects.filter(pk=target.pk).update(recipients_changed=True)
+
+
+def labels(target: Target) -> list[str]:
+    return [str(row.user or row.party_role) for row in target.recipients.select_related("user", "party_role")]

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from core.models import User
 from core.outbound.guard import validate_url
+from scans.external.definitions import defined_tools
 from scans.models.targets import BUILTIN, Tag, Target
 from scans.recipients import Entry, default_list, set_recipients
 
@@ -63,13 +64,11 @@ def about(field: str) -> Iterator[None]:
 
 
 def tool_names() -> list[str]:
-    from scans.external.tools import available_tools  # it loads every reader
-
-    return available_tools()
+    return [BUILTIN, *defined_tools()]
 
 
 def check_tool(tool: str) -> None:
-    if tool != BUILTIN and tool not in tool_names():
+    if tool not in tool_names():
         cause = _("There is no tool “%(name)s”. Choose one of: %(tools)s.")
         values = {"name": tool, "tools": ", ".join(tool_names())}
         raise ValidationError({"tool": ValidationError(cause, "invalid_choice", values)})
@@ -85,7 +84,7 @@ def check_repository(target: Target) -> None:
         validate_url(target.git_url)
     if target.credential:
         with about("credential"):
-            target.credential.secret_for(target.git_url)
+            target.credential.check_host(target.git_url)
 
 
 def set_tags(target: Target, tags: Iterable[str]) -> None:

@@ -1,3 +1,3 @@
-from scans.admin import feeds
+from scans.admin import feeds, filters, findings, forms, responses, runs, targets
 
-__all__ = ["feeds"]
+__all__ = ["feeds", "filters", "findings", "forms", "responses", "runs", "targets"]

@@ -1,3 +1,3 @@
-from scans.api import feeds
+from scans.api import bom, bom_parsers, feeds, finding_filters, findings, runs, search, targets, vex
 
-__all__ = ["feeds"]
+__all__ = ["bom", "bom_parsers", "feeds", "finding_filters", "findings", "runs", "search", "targets", "vex"]

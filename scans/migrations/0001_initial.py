@@ -749,7 +749,7 @@ class Migration(migrations.Migration):
                 ("uid", models.UUIDField(default=uuid.uuid4, editable=False, unique=True)),
                 ("sealed", models.BooleanField(db_default=False, default=False, editable=False)),
                 ("ids", models.JSONField(verbose_name="ids")),
-                ("package_key", models.CharField(max_length=500)),
+                ("package_key", models.CharField(max_length=520)),
                 ("package", models.CharField(max_length=500, verbose_name="package")),
                 ("version", models.CharField(blank=True, max_length=500, verbose_name="version")),
                 (

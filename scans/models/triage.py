@@ -16,7 +16,7 @@ class Triage(Public, Sealable):
 
     target = models.ForeignKey(Target, models.PROTECT, related_name="triage", verbose_name=_("target"))
     ids = models.JSONField(_("ids"))
-    package_key = models.CharField(max_length=500)
+    package_key = models.CharField(max_length=520)
     package = models.CharField(_("package"), max_length=500)
     version = models.CharField(_("version"), max_length=500, blank=True)  # blank for every version
 

@@ -63,3 +63,9 @@ def reapply(target: Target, findings: Iterable[Finding]) -> None:
             changed.append(finding)
     if changed:
         Finding.objects.bulk_update(changed, ["verdict", "verdict_expires_at"], batch_size=200)
+
+
+def verdict_now(finding: Finding) -> str:
+    """Expiry is judged at the moment of use, and does not wait for the tick."""
+    expired = finding.verdict_expires_at and finding.verdict_expires_at <= timezone.now()
+    return "" if expired else finding.verdict

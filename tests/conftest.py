@@ -1,8 +1,8 @@
 from importlib import import_module
-from importlib.util import find_spec
 
 import pytest
 from django.apps import apps
+from django.core.cache import cache
 from hypothesis import settings as hypothesis_settings
 
 from core.tenancy.identity import in_tenant
@@ -13,13 +13,17 @@ hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, 
 hypothesis_settings.load_profile("seeded")
 
 
+@pytest.fixture(autouse=True)
+def fresh_rate_limits():
+    cache.clear()
+
+
 @pytest.fixture
 def tenant(db):
     """The test runs inside this tenant. For threads or processes, add django_db(transaction=True)."""
     # A transactional test empties every table, the seeded ones too.
     for app in ("core", "recurrence"):
-        if find_spec(f"{app}.migrations.0002_seed"):
-            import_module(f"{app}.migrations.0002_seed").seed(apps, None)
+        import_module(f"{app}.migrations.0002_seed").seed(apps, None)
     tenant = TenantFactory(key="acme", name="Acme")
     with in_tenant(tenant.pk):
         yield tenant

@@ -2,6 +2,7 @@
 
 from compliance_site.apply.editing import Journal, at, existing, find, named, validate_and_save
 from compliance_site.apply.projects import apply_project
+from compliance_site.apply.schedules import apply_schedule
 from compliance_site.apply.shapes import Plan, UserShape, VersionShape
 from core.models import Membership, Tenant, User
 from core.projects.dates import read_date
@@ -31,6 +32,8 @@ def apply_plan(plan: Plan, *, tenant_key: str | None) -> list[str]:
         for system, versions in systems:
             for version in versions:
                 apply_version(journal, system, version)
+        for schedule in plan.schedules:
+            apply_schedule(journal, schedule)
     return journal.lines
 
 

@@ -23,6 +23,7 @@ class Worker(NamedTuple):
 
 
 WATCH = "scans.watch.queue_touched"
+CLOSE_BATCHES = "recurrence.schedules.closing.close_batches"
 
 STEPS = [
     Step("scans.feeds.syncing.queue_due", "tick", "each feed once an hour"),
@@ -31,6 +32,8 @@ STEPS = [
     Step(WATCH, "tick", "one waiting run per target"),
     Step("support_end.stages.announce_stages", "tick", "one message per stage and person"),
     Step(WATCH, "sweep", "as in the tick, so that a new advisory does not wait for it"),
+    Step(CLOSE_BATCHES, "sweep", "one summary per batch and person"),
+    Step("recurrence.schedules.firing.fire_due", "sweep", "one batch per firing, behind its guards"),
     Step("alerts.delivery.revive_unconfigured", "sweep", "rows of the last 30 days"),
     Step("alerts.briefing.brief_new_recipients", "sweep", "one summary per target and address"),
     Step("alerts.escalation.escalate", "sweep", "once per alert"),

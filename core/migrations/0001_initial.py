@@ -7,6 +7,7 @@ from django.conf import settings
 from django.db import migrations, models
 
 import core.tenancy.identity
+import core.tenancy.invitations
 import core.tenancy.zones
 
 
@@ -397,6 +398,51 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Invitation",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("uid", models.UUIDField(default=uuid.uuid4, editable=False, unique=True)),
+                ("email", models.EmailField(db_index=True, max_length=254, verbose_name="email address")),
+                (
+                    "role",
+                    models.CharField(
+                        choices=[("admin", "Admin"), ("auditor", "Auditor"), ("member", "Member")],
+                        default="member",
+                        max_length=10,
+                        verbose_name="role",
+                    ),
+                ),
+                ("invited_by", models.CharField(editable=False, max_length=254, verbose_name="invited by")),
+                (
+                    "expires_at",
+                    models.DateTimeField(
+                        default=core.tenancy.invitations.default_expiry,
+                        editable=False,
+                        verbose_name="expires",
+                    ),
+                ),
+                (
+                    "tenant",
+                    models.ForeignKey(
+                        default=core.tenancy.identity.current_tenant_id,
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="core.tenant",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "invitation",
+                "verbose_name_plural": "invitations",
+            },
+        ),
+        migrations.CreateModel(
             name="Credential",
             fields=[
                 (
@@ -599,6 +645,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="membership",
             constraint=models.UniqueConstraint(fields=("tenant", "user"), name="one_membership"),
+        ),
+        migrations.AddConstraint(
+            model_name="invitation",
+            constraint=models.UniqueConstraint(fields=("tenant", "email"), name="one_invitation"),
         ),
         migrations.AddConstraint(
             model_name="credential",

@@ -6,6 +6,7 @@ from django.db.models import ProtectedError, RestrictedError
 from django.utils.translation import gettext as _
 from drf_standardized_errors.handler import ExceptionHandler
 from rest_framework import exceptions, serializers
+from rest_framework.settings import api_settings
 
 from core.work.queues import QueueFull
 
@@ -18,7 +19,10 @@ class ApiErrors(ExceptionHandler):
                 throttled.wait = 60  # type: ignore[attr-defined]
                 return throttled
             case django_errors.ValidationError():
-                return exceptions.ValidationError(serializers.as_serializer_error(exc))
+                errors = dict(serializers.as_serializer_error(exc))
+                if django_errors.NON_FIELD_ERRORS in errors:
+                    errors[api_settings.NON_FIELD_ERRORS_KEY] = errors.pop(django_errors.NON_FIELD_ERRORS)
+                return exceptions.ValidationError(errors)
             case ProtectedError() | RestrictedError():
                 return exceptions.ValidationError(
                     _("Records depend on this, so it cannot be deleted."), "protected"

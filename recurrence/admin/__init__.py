@@ -1,0 +1,3 @@
+from recurrence.admin import batches, schedules
+
+__all__ = ["batches", "schedules"]

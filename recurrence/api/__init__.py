@@ -1,0 +1,3 @@
+from recurrence.api import batches, schedules
+
+__all__ = ["batches", "schedules"]

@@ -6,6 +6,7 @@ import django.utils.timezone
 from django.db import migrations, models
 
 import core.tenancy.identity
+import core.tenancy.zones
 import recurrence.models.calendars
 
 
@@ -512,6 +513,213 @@ class Migration(migrations.Migration):
                 "base_manager_name": "objects",
             },
         ),
+        migrations.CreateModel(
+            name="Schedule",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("uid", models.UUIDField(default=uuid.uuid4, editable=False, unique=True)),
+                (
+                    "key",
+                    models.CharField(
+                        blank=True,
+                        help_text="For files and commands. Made from the name if left empty.",
+                        max_length=100,
+                        verbose_name="key",
+                    ),
+                ),
+                ("name", models.CharField(max_length=200, verbose_name="name")),
+                (
+                    "cron",
+                    models.CharField(
+                        help_text="Minute, hour, day, month and weekday. “0 2 * * 1” is Mondays at 02:00.",
+                        max_length=200,
+                        verbose_name="cron expression",
+                    ),
+                ),
+                (
+                    "time_zone",
+                    models.CharField(
+                        blank=True,
+                        max_length=64,
+                        validators=[core.tenancy.zones.validate_zone],
+                        verbose_name="time zone",
+                    ),
+                ),
+                ("enabled", models.BooleanField(default=True, verbose_name="switched on")),
+                (
+                    "selector",
+                    models.CharField(
+                        choices=[
+                            ("all", "All targets"),
+                            ("project", "A project's targets"),
+                            ("tag", "Targets with a tag"),
+                            ("explicit", "Chosen targets"),
+                        ],
+                        default="all",
+                        max_length=10,
+                        verbose_name="what to scan",
+                    ),
+                ),
+                ("tag", models.CharField(blank=True, max_length=100, verbose_name="tag")),
+                (
+                    "mode",
+                    models.CharField(
+                        choices=[
+                            ("report-only", "Report only"),
+                            ("fix", "Propose fixes"),
+                            ("fix-and-pr", "Propose fixes and open a pull request"),
+                        ],
+                        default="report-only",
+                        max_length=15,
+                        verbose_name="mode",
+                    ),
+                ),
+                (
+                    "threshold",
+                    models.CharField(
+                        choices=[
+                            ("critical", "Critical only"),
+                            ("high", "High and above"),
+                            ("medium", "Medium and above"),
+                            ("all", "Every severity"),
+                        ],
+                        default="high",
+                        help_text="Shapes the report and the fixes, never who is alerted.",
+                        max_length=10,
+                        verbose_name="threshold",
+                    ),
+                ),
+                (
+                    "interval_value",
+                    models.PositiveIntegerField(
+                        default=0,
+                        help_text="From the last start. 0 is none.",
+                        validators=[django.core.validators.MaxValueValidator(100000)],
+                        verbose_name="minimum interval",
+                    ),
+                ),
+                (
+                    "interval_unit",
+                    models.CharField(
+                        choices=[("minutes", "minutes"), ("hours", "hours"), ("days", "days")],
+                        default="hours",
+                        max_length=10,
+                        verbose_name="unit",
+                    ),
+                ),
+                ("tool_intervals", models.JSONField(blank=True, default=dict)),
+                (
+                    "next_run_at",
+                    models.DateTimeField(db_index=True, editable=False, null=True, verbose_name="next run"),
+                ),
+                ("last_run_at", models.DateTimeField(editable=False, null=True, verbose_name="last run")),
+                (
+                    "last_success_at",
+                    models.DateTimeField(editable=False, null=True, verbose_name="last success"),
+                ),
+                (
+                    "notify",
+                    models.ManyToManyField(
+                        blank=True, related_name="+", to="core.membership", verbose_name="mail the summary to"
+                    ),
+                ),
+                (
+                    "scope",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="core.project",
+                        verbose_name="project",
+                    ),
+                ),
+                (
+                    "targets",
+                    models.ManyToManyField(
+                        blank=True, related_name="+", to="scans.target", verbose_name="targets"
+                    ),
+                ),
+                (
+                    "tenant",
+                    models.ForeignKey(
+                        default=core.tenancy.identity.current_tenant_id,
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="core.tenant",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "schedule",
+                "verbose_name_plural": "schedules",
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="Firing",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("uid", models.UUIDField(default=uuid.uuid4, editable=False, unique=True)),
+                ("due_at", models.DateTimeField(null=True)),
+                ("fired_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("forced", models.BooleanField(default=False)),
+                (
+                    "result",
+                    models.CharField(
+                        choices=[
+                            ("running", "Running"),
+                            ("completed", "Completed"),
+                            ("completed_with_failures", "Completed with failures"),
+                            ("failed", "Could not start"),
+                            ("skipped_concurrent", "Skipped: the last batch was still running"),
+                            ("skipped_interval", "Skipped: inside the minimum interval"),
+                        ],
+                        max_length=30,
+                    ),
+                ),
+                ("error", models.TextField(blank=True)),
+                ("left_out", models.PositiveIntegerField(default=0)),
+                (
+                    "batch",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="firing",
+                        to="scans.batch",
+                    ),
+                ),
+                (
+                    "tenant",
+                    models.ForeignKey(
+                        default=core.tenancy.identity.current_tenant_id,
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="core.tenant",
+                    ),
+                ),
+                (
+                    "schedule",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="firings",
+                        to="recurrence.schedule",
+                    ),
+                ),
+            ],
+        ),
         migrations.AddIndex(
             model_name="job",
             index=models.Index(
@@ -573,5 +781,19 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="answer",
             constraint=models.UniqueConstraint(fields=("round", "question"), name="one_answer"),
+        ),
+        migrations.AddConstraint(
+            model_name="schedule",
+            constraint=models.UniqueConstraint(fields=("tenant", "key"), name="recurrence_schedule_key"),
+        ),
+        migrations.AddIndex(
+            model_name="firing",
+            index=models.Index(
+                condition=models.Q(("result", "running")), fields=["id"], name="firing_running"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="firing",
+            constraint=models.UniqueConstraint(fields=("schedule", "due_at"), name="one_firing"),
         ),
     ]

@@ -464,6 +464,83 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Batch",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("uid", models.UUIDField(default=uuid.uuid4, editable=False, unique=True)),
+                (
+                    "source",
+                    models.CharField(
+                        choices=[("manual", "By hand"), ("schedule", "Schedule")],
+                        max_length=10,
+                        verbose_name="source",
+                    ),
+                ),
+                ("name", models.CharField(blank=True, max_length=200, verbose_name="name")),
+                (
+                    "mode",
+                    models.CharField(
+                        choices=[
+                            ("report-only", "Report only"),
+                            ("fix", "Propose fixes"),
+                            ("fix-and-pr", "Propose fixes and open a pull request"),
+                        ],
+                        default="report-only",
+                        max_length=15,
+                        verbose_name="mode",
+                    ),
+                ),
+                (
+                    "threshold",
+                    models.CharField(
+                        choices=[
+                            ("critical", "Critical only"),
+                            ("high", "High and above"),
+                            ("medium", "Medium and above"),
+                            ("all", "Every severity"),
+                        ],
+                        default="high",
+                        max_length=10,
+                        verbose_name="threshold",
+                    ),
+                ),
+                (
+                    "created_at",
+                    models.DateTimeField(default=django.utils.timezone.now, verbose_name="started"),
+                ),
+                (
+                    "requested_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                        verbose_name="asked by",
+                    ),
+                ),
+                (
+                    "tenant",
+                    models.ForeignKey(
+                        default=core.tenancy.identity.current_tenant_id,
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="core.tenant",
+                    ),
+                ),
+                ("runs", models.ManyToManyField(related_name="batches", to="scans.run")),
+            ],
+            options={
+                "verbose_name": "batch",
+                "verbose_name_plural": "batches",
+            },
+        ),
+        migrations.CreateModel(
             name="StoredComponent",
             fields=[
                 (

@@ -1,3 +1,4 @@
+from scans.models.batches import Batch
 from scans.models.choices import Mode, Severity, Threshold
 from scans.models.components import Holding, Inventory, StoredComponent
 from scans.models.feeds import (
@@ -19,6 +20,7 @@ __all__ = [
     "Advisory",
     "AdvisoryName",
     "AffectedPackage",
+    "Batch",
     "Feed",
     "FeedLoad",
     "Finding",

@@ -6,7 +6,7 @@ from django.core.management.base import CommandError
 from filelock import FileLock, Timeout
 
 from compliance_site.background.running import drain_with_threads, run_duty, run_steps
-from compliance_site.background.steps import STEPS, WATCH
+from compliance_site.background.steps import CLOSE_BATCHES, STEPS, WATCH
 from core.tenancy import commands
 from core.work.pulses import Pulse
 
@@ -33,6 +33,7 @@ class Command(commands.Command):
         broken: list[str] = []
         while True:
             drain_with_threads("scans")
+            broken += run_steps(step for step in STEPS if step.path == CLOSE_BATCHES)
             drain_with_threads("mail")
             # Downloads can be slow, so they come last. What they touch is scanned and mailed in another pass.
             if not drain_with_threads("feeds"):

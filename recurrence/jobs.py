@@ -67,6 +67,7 @@ def create(job: Job) -> None:
     job.status = Job.Status.QUEUED if waits(job) else Job.Status.PROCESSING
     job.save()
     Round.objects.create(job=job, number=1, due_at=job.created_at, started_at=job.created_at)
+    label_target(job, job.name)
     if job.hours_allowed:
         set_clock(job)
 
@@ -101,8 +102,8 @@ def plan(row: Job, wanted: Job, recurrence: Mapping[str, Any] | Keep | None, by:
         after=recurrence_of(row),
         by=by,
     )
-    if row.target_id:
-        Target.objects.filter(pk=row.target_id).exclude(label=row.name).update(label=row.name)
+    if changed & {"name", "target_id"}:
+        label_target(row, row.name)
     if "upstream_id" in changed and row.status != Job.Status.COMPLETED:
         if waits(row):
             row.status = Job.Status.QUEUED
@@ -116,9 +117,14 @@ def columns(job: Job) -> dict[str, Any]:
     return {field.attname: getattr(job, field.attname) for field in job._meta.fields}
 
 
+def label_target(job: Job, label: str) -> None:
+    if job.target_id:
+        Target.objects.filter(pk=job.target_id).update(label=label)
+
+
 def release_target(job: Job) -> None:
     link_runs(job)
-    Target.objects.filter(pk=job.target_id).update(label="")
+    label_target(job, "")
 
 
 def assign(job: Job, users: Iterable[User], by: User | None) -> None:

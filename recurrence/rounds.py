@@ -47,7 +47,7 @@ def start(job: Job) -> None:
     job.status = Job.Status.PROCESSING
     set_clock(job, timezone.now())
     if not job.ended:
-        remind(job, Stage.STARTED)
+        remind([job], Stage.STARTED)
 
 
 def start_downstream(job: Job) -> None:

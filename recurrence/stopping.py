@@ -27,3 +27,10 @@ def resume(owner: Project | Audit) -> None:
         with locked(job) as row:
             resume_if_open(row)
             row.save(update_fields=["next_due_at"])
+
+
+def try_again(job: Job) -> None:
+    """Hand a job that was set aside back to the tick."""
+    with locked(job) as row:
+        row.error = ""
+        row.save(update_fields=["error"])

@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from recurrence.calendar import feed
+
+urlpatterns = [path("calendar/<slug:secret>.ics", feed, name="calendar")]

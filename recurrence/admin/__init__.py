@@ -1,3 +1,25 @@
-from recurrence.admin import batches, schedules
+from recurrence.admin import (
+    batches,
+    doing,
+    evidence,
+    filters,
+    frequencies,
+    jobs,
+    overview,
+    plans,
+    rounds,
+    schedules,
+)
 
-__all__ = ["batches", "schedules"]
+__all__ = [
+    "batches",
+    "doing",
+    "evidence",
+    "filters",
+    "frequencies",
+    "jobs",
+    "overview",
+    "plans",
+    "rounds",
+    "schedules",
+]

@@ -1,3 +1,3 @@
-from recurrence.api import batches, schedules
+from recurrence.api import batches, evidence, frequencies, jobs, plans, rounds, schedules, work
 
-__all__ = ["batches", "schedules"]
+__all__ = ["batches", "evidence", "frequencies", "jobs", "plans", "rounds", "schedules", "work"]

@@ -393,7 +393,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("note", models.TextField(blank=True, max_length=20000, verbose_name="note")),
-                ("added_by", models.CharField(blank=True, max_length=254)),
+                ("added_by", models.CharField(blank=True, max_length=254, verbose_name="added by")),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now, verbose_name="added")),
                 (
                     "supersedes",
@@ -403,6 +403,7 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.RESTRICT,
                         related_name="superseded_by",
                         to="recurrence.evidence",
+                        verbose_name="supersedes",
                     ),
                 ),
                 (
@@ -421,6 +422,7 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="evidence",
                         to="recurrence.round",
+                        verbose_name="round",
                     ),
                 ),
             ],

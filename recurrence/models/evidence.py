@@ -16,7 +16,7 @@ class Evidence(Public, Sealable):
         LINK = "link", _("Link")
         NOTE = "note", _("Note")
 
-    round = models.ForeignKey(Round, models.PROTECT, related_name="evidence")
+    round = models.ForeignKey(Round, models.PROTECT, related_name="evidence", verbose_name=_("round"))
     kind = models.CharField(_("kind"), max_length=4, choices=Kind.choices)
     file = models.FileField(max_length=255, blank=True)
     file_name = models.CharField(_("file name"), max_length=255, blank=True)
@@ -27,9 +27,16 @@ class Evidence(Public, Sealable):
     )
     note = models.TextField(_("note"), blank=True, max_length=20_000)
     supersedes = models.OneToOneField(
-        "self", models.RESTRICT, null=True, blank=True, related_name="superseded_by"
+        "self",
+        models.RESTRICT,
+        null=True,
+        blank=True,
+        related_name="superseded_by",
+        verbose_name=_("supersedes"),
     )
-    added_by = models.CharField(max_length=254, blank=True)  # an address, so that it outlives the account
+    added_by = models.CharField(
+        _("added by"), max_length=254, blank=True
+    )  # an address, which outlives the account
     created_at = models.DateTimeField(_("added"), default=timezone.now)
 
     project_path = "round__job__project"

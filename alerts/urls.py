@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from alerts import views
+
+urlpatterns = [
+    path("acknowledge/<token>/", views.acknowledgement),
+    path("private-link/<uid>/", views.private_link),
+]

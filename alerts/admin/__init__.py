@@ -1,0 +1,3 @@
+from alerts.admin import channels, filters, notifications
+
+__all__ = ["channels", "filters", "notifications"]

@@ -1,0 +1,3 @@
+from alerts.api import channels, notifications
+
+__all__ = ["channels", "notifications"]

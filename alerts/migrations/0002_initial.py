@@ -210,6 +210,12 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="notification",
             index=models.Index(
+                condition=models.Q(("result", "sent")), fields=["tenant", "created_at"], name="message_sent"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="notification",
+            index=models.Index(
                 condition=models.Q(("result", "failed")),
                 fields=["tenant", "created_at"],
                 name="message_failed",

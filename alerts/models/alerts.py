@@ -29,6 +29,13 @@ class Alert(Owned):
     def occurrence(self) -> str:
         return f"summary:{self.pk}" if self.summary else f"run:{self.run_id}"
 
+    @property
+    def stage(self) -> str:
+        if self.summary:
+            return "summary"
+        # With nobody listed, a run's exploited findings and its others are two alerts.
+        return "exploited" if self.facts["stand_in"] == "none_listed" else "findings"
+
 
 class Acknowledgement(Public, Sealable):
     class Via(models.TextChoices):

@@ -1,6 +1,9 @@
+from datetime import datetime
+
 from django.db import models
 from django.db.models.functions import Lower
 from django.utils import timezone
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from alerts.models.alerts import Alert
@@ -95,8 +98,13 @@ class Notification(Public, Leased):
             models.Index(
                 fields=["project", "created_at"], condition=LISTED, name="message_listed_by_project"
             ),
-            models.Index(
-                fields=["tenant", "created_at"], condition=models.Q(result="failed"), name="message_failed"
+            *(
+                models.Index(
+                    fields=["tenant", "created_at"],
+                    condition=models.Q(result=result),
+                    name=f"message_{result}",
+                )
+                for result in ("sent", "failed")
             ),
             models.Index(
                 fields=["created_at"], condition=models.Q(unconfigured=True), name="message_unconfigured"
@@ -111,6 +119,15 @@ class Notification(Public, Leased):
 
     def __str__(self) -> str:
         return f"{self.get_kind_display()} · {self.recipient_label or self.recipient_email}"
+
+    @property
+    def error_text(self) -> str:
+        """Our own errors are stored in English; a server's reply has no translation and stays as it is."""
+        return gettext(self.error)
+
+    @property
+    def next_try_at(self) -> datetime | None:
+        return None if self.lease else self.available_at
 
     @property
     def channel_uid(self) -> str:
@@ -136,3 +153,7 @@ class Attempt(Public, Sealable):
     class Meta:
         ordering = ["id"]
         indexes = [unsealed("attempt", finished_at__isnull=False)]
+
+    @property
+    def reply_text(self) -> str:
+        return gettext(self.reply)

@@ -13,10 +13,10 @@ from django.conf import settings
 from django.core.mail.backends.smtp import EmailBackend
 from django.core.mail.message import sanitize_address
 
+from alerts.transports import outages
 from alerts.transports.letters import Letter, Outcome, Reply
 
 SIGN_IN_REFUSALS = (530, 534, 535, 538)  # permanent by their number, but ops can mend them
-LONGEST_REST = 60  # seconds
 
 
 class Line(threading.local):
@@ -25,26 +25,20 @@ class Line(threading.local):
 
 
 line = Line()
-# Per server that could not be reached: until when it is left alone, and why.
-outages: dict[str, tuple[float, Reply]] = {}
 
 
 def send(letter: Letter) -> Reply:
     server = f"{settings.EMAIL_HOST}:{settings.EMAIL_PORT}"
-    started = time.monotonic()
-    if server in outages and started < outages[server][0]:
-        return outages[server][1]
+    if known := outages.current(server):
+        return known
     content = letter.as_mail().message().as_bytes(linesep="\r\n")
     recipient = sanitize_address(letter.row.recipient_email, "utf-8")
+    started = time.monotonic()
     try:
         client, answer = begin(server)
     except OSError as error:
         hang_up(politely=False)
-        reply = Reply(Outcome.DEFERRED, f"{server}: {cause(error)}")
-        # A server that stalls would otherwise cost a whole time-out for every waiting message.
-        now = time.monotonic()
-        outages[server] = (now + min(10 * (now - started), LONGEST_REST), reply)
-        return reply
+        return outages.note(server, started, Reply(Outcome.DEFERRED, f"{server}: {cause(error)}"))
     broken = Outcome.DEFERRED
     try:
         if answer[0] == 250:

@@ -56,14 +56,16 @@ class _Guarded:
         self.stream = stream
         self.seek, self.tell, self.seekable = stream.seek, stream.tell, stream.seekable
         self.last = b""
+        self.allowance = limits.MAX_INDEX_BYTES
 
     def read(self, size: int = limits.MB) -> bytes:
-        if not 0 <= size <= limits.MAX_INDEX_BYTES:
+        if not 0 <= size <= self.allowance:
             raise OverLimit(
                 gettext_noop("The archive's list of files is larger than %(limit)s MB."),
                 limit=limits.MAX_INDEX_BYTES // limits.MB,
             )
         self.last = self.stream.read(size)
+        self.allowance -= len(self.last)
         return self.last
 
 
@@ -125,7 +127,8 @@ def _zip_members(stream: IO[bytes], budget: Budget) -> Iterator[Member]:
         with undamaged():
             stream = io.BytesIO(_read(stream))  # a zip is read from its end
     with undamaged():
-        archive = zipfile.ZipFile(cast(IO[bytes], _Guarded(stream)))
+        archive = zipfile.ZipFile(cast(IO[bytes], guarded := _Guarded(stream)))
+    guarded.allowance = limits.MAX_EXPANDED_BYTES + limits.MAX_UPLOAD_BYTES
     entries = archive.infolist()
     budget.spend(files=len(entries), size=sum(max(e.file_size, e.compress_size) for e in entries))
     for entry in entries:
@@ -153,10 +156,12 @@ def _tar_members(stream: IO[bytes], budget: Budget) -> Iterator[Member]:
             if entry.size < 0 or archive.offset <= entry.offset:
                 raise tarfile.ReadError("negative size")
             budget.spend(files=1, size=max(entry.size, archive.offset - entry.offset))
+            guarded.allowance = limits.MAX_EXPANDED_BYTES
             if entry.isfile():
                 yield Member(entry.name, entry.size, partial(_read_tarred, archive, entry))
             elif entry.issym() or entry.islnk():
                 yield link(entry.name)
+            guarded.allowance = limits.MAX_INDEX_BYTES
         # tarfile takes a broken or missing header for the end, which would hide the files after it.
         if guarded.last != bytes(BLOCK):
             raise tarfile.ReadError("no end-of-archive mark")

@@ -41,6 +41,8 @@ def collect(files: Iterable[File]) -> Reading:
         try:
             with naming(path):
                 document = _read_member(path, data, manifests)
+        except limits.OverLimit:
+            raise
         except Refusal as refusal:
             reading.unreadable.append(refusal.problem)
             continue

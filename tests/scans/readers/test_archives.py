@@ -62,7 +62,7 @@ def test_a_path_cannot_climb_out():
         ("b/yarn.lock", ""),
         ("b/app.cdx.json", "[]"),
         ("b/any.json", encoded(bom(PURL))[:-9]),
-        ("b/inner.zip", zipped(MONOREPO)[:-9]),
+        pytest.param("b/inner.zip", zipped(MONOREPO)[:-9], id="inner archive"),
     ],
 )
 def test_an_unreadable_file_is_named_and_the_rest_is_read(path, content):
@@ -77,7 +77,9 @@ def test_an_archive_with_nothing_readable_is_refused():
 
 
 @pytest.mark.parametrize(
-    "content", [zipped(MONOREPO)[:-30], tarred(MONOREPO)[:1024], tarred(MONOREPO, "gz")[:-4]]
+    "content",
+    [zipped(MONOREPO)[:-30], tarred(MONOREPO)[:1024], tarred(MONOREPO, "gz")[:-4]],
+    ids=["zip", "tar", "tgz"],
 )
 def test_an_archive_that_is_cut_short_is_refused_whole(content):
     assert refusal(content, "a").startswith("a: The archive is damaged or cut short")

@@ -52,6 +52,12 @@ def test_archives_nest_only_so_deep():
     assert "nested more than" in refusal(zipped({"inner.zip": archive}))
 
 
+def test_a_member_may_be_larger_than_a_header_may(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_INDEX_BYTES", 2000)
+    files = FILES | {"requirements.txt": "".join(f"kit{number}==1\n" for number in range(2000))}
+    assert len(read(tarred(files)).documents) == 4
+
+
 def test_a_tar_header_that_claims_a_gigabyte_is_not_read():
     header = tarfile.TarInfo("name")
     header.type, header.size = tarfile.GNUTYPE_LONGNAME, 2**30

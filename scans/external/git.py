@@ -58,7 +58,7 @@ class Repository:
             "user.email": "duecourse@localhost",
         }
         if bundle := os.environ.get("REQUESTS_CA_BUNDLE"):
-            self.config["http.sslCAInfo"] = bundle
+            self.config["http.sslCAInfo"] = str(Path(bundle).absolute())
         self.hidden: list[str] = []
         if credential:
             secret = secret_for(credential, url)

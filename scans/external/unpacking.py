@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import takewhile
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import BinaryIO
@@ -17,16 +18,17 @@ def unpacked(name: str, stream: BinaryIO) -> Iterator[tuple[Path, list[Problem]]
     """A temporary folder with the source's files, and the files that could not be put there."""
     with TemporaryDirectory() as temporary:
         folder = Path(temporary).resolve()
+        budget = limits.Budget()
         with naming(name):
-            content = open_members(stream, limits.Budget())
+            content = open_members(stream, budget)
             members = (
                 [Member(name, len(content), content.__bytes__)] if isinstance(content, bytes) else content
             )
-            left_out = [problem for member in members if (problem := _write(folder, member))]
+            left_out = [problem for member in members if (problem := _write(folder, member, budget))]
         yield folder, left_out
 
 
-def _write(folder: Path, member: Member) -> Problem | None:
+def _write(folder: Path, member: Member, budget: limits.Budget) -> Problem | None:
     path = clean_path(member.path)
     # The settings in .git can name commands, which a tool that calls git would run.
     if member.is_link or ".git" in path.lower().split("/"):
@@ -36,8 +38,11 @@ def _write(folder: Path, member: Member) -> Problem | None:
             limits.check_size(member.size, limits.MAX_FILE_BYTES)
             with undamaged():
                 content = member.read()
-            (folder / path).parent.mkdir(parents=True, exist_ok=True)
-            (folder / path).write_bytes(content)
+            file = folder / path
+            # One long name can imply hundreds of folders.
+            budget.spend(files=len(list(takewhile(lambda parent: not parent.exists(), file.parents))))
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_bytes(content)
     except limits.OverLimit:
         raise
     except Refusal as refusal:

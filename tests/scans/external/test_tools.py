@@ -116,3 +116,9 @@ def test_the_readers_limits_apply_to_files_that_they_would_not_read(scan, monkey
     monkeypatch.setattr(limits, "MAX_EXPANDED_BYTES", limits.MB)
     with pytest.raises(Refusal, match="expands to more than 1 MB"):
         scan("true", {"firmware.bin": bytes(2 * limits.MB)})
+
+
+def test_folders_count_towards_the_limit_on_files(scan, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_FILES", 10)
+    with pytest.raises(Refusal, match="more than 10 files"):
+        scan("true", {"deep/" * 10 + "file": ""})

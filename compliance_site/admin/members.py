@@ -6,7 +6,7 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
-from unfold.decorators import action, display
+from unfold.decorators import action
 
 from compliance_site.people.dialogs import ask_to_remove
 from compliance_site.people.leaving import places_of, remove_member
@@ -38,15 +38,15 @@ class MemberPage(Page[Membership]):
     def has_invite_permission(self, request: HttpRequest) -> bool:
         return may(member_of(request), Right.ADMIN)
 
-    @display(description=_("name"), ordering="user__name")
+    @admin.display(description=_("name"), ordering="user__name")
     def name(self, member: Membership) -> str:
         return str(member.user)
 
-    @display(description=_("email address"), ordering="user__email")
+    @admin.display(description=_("email address"), ordering="user__email")
     def email(self, member: Membership) -> str:
         return member.user.email
 
-    @action(description=_("Invite someone"), icon="person_add", url_path="invite", permissions=["invite"])
+    @action(description=_("Invite someone"), icon="person_add", url_path="invite", permissions=["invite"])  # type: ignore[untyped-decorator]
     def invite_someone(self, request: HttpRequest) -> HttpResponse:
         return redirect("admin:core_invitation_add")
 

@@ -7,8 +7,6 @@ from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
-from support_end.models import System
-from unfold.decorators import display
 from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget
 
 from compliance_site.people.dialogs import ask_to_set_status
@@ -21,6 +19,7 @@ from core.tenancy.middleware import member_of
 from core.tenancy.owned import Right
 from scans.recipient_fields import RecipientsField
 from scans.recipients import listed
+from support_end.models import System
 
 
 class ParticipantForm(forms.ModelForm[Participant]):
@@ -40,7 +39,7 @@ class ParticipantInline(Inline):
     def get_fields(self, request: HttpRequest, obj: Project | None = None) -> list[str]:
         return self.fields if obj and self.has_change_permission(request, obj) else self.fields[:-1]
 
-    @display(description="")
+    @admin.display(description="")
     def removal(self, participant: Participant) -> str:
         if participant.pk is None:
             return ""
@@ -113,11 +112,11 @@ class ProjectPage(Page[Project]):
         save_project(obj, by=member_of(request).user, recipients=recipients)
         obj.systems.set(chosen["systems"])
 
-    @display(description=_("Default alert recipients"))
+    @admin.display(description=_("Default alert recipients"))
     def recipient_names(self, project: Project) -> str:
         return ", ".join(name for entry in listed(project) for name in entry.values()) or "-"
 
-    @display(description=_("Systems"))
+    @admin.display(description=_("Systems"))
     def system_names(self, project: Project) -> str:
         return ", ".join(map(str, project.systems.all())) or "-"
 

@@ -27,11 +27,13 @@ class PartyEndpoint(WriteEndpoint[Party]):
 
 
 class PartyRoleSerializer(serializers.ModelSerializer[PartyRole]):
-    label = serializers.CharField(source="__str__", read_only=True, help_text="In the caller's language.")
+    display_name = serializers.CharField(
+        source="__str__", read_only=True, help_text="In the caller's language."
+    )
 
     class Meta:
         model = PartyRole
-        fields = ["key", "name", "label"]
+        fields = ["key", "name", "display_name"]
 
     def update(self, instance: PartyRole, validated_data: dict[str, Any]) -> PartyRole:
         # Files, scripts and reporting cases refer to a role by its key.

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
-from drf_spectacular.utils import extend_schema, extend_schema_view
+from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_view
 from rest_framework import mixins, serializers
 from rest_framework.request import Request
 
@@ -17,7 +17,7 @@ from core.tenancy.owned import Right
 
 
 class HandoverSerializer(serializers.Serializer[Any]):
-    reassign_to = MemberField(required=False, help_text="The address of whoever takes over their jobs.")
+    reassign_to = MemberField(required=False)
 
 
 def successor(request: Request) -> User | None:
@@ -27,7 +27,8 @@ def successor(request: Request) -> User | None:
     return user
 
 
-hands_over = extend_schema_view(destroy=extend_schema(parameters=[HandoverSerializer]))
+REASSIGN_TO = OpenApiParameter("reassign_to", description="The address of whoever takes over their jobs.")
+hands_over = extend_schema_view(destroy=extend_schema(parameters=[REASSIGN_TO]))
 
 
 class ParticipantSerializer(Serializer[Participant]):

@@ -7,7 +7,6 @@ from rest_framework import serializers
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
-from support_end.models import System
 
 from compliance_site.people.projects import save_project, save_with_status
 from core.models import Audit, Project
@@ -18,6 +17,7 @@ from recurrence.models.jobs import Job
 from recurrence.stopping import jobs_stopped_by
 from scans.models.targets import Recipient
 from scans.recipient_fields import RecipientSerializer
+from support_end.models import System
 
 
 class DefaultRecipients(serializers.ListSerializer[Any]):

@@ -22,10 +22,10 @@ class Accounts(DefaultAccountAdapter):  # type: ignore[misc]
     def is_open_for_signup(self, request: HttpRequest) -> bool:
         return False
 
-    def is_reauthentication_required(self, *, app: str) -> bool:
+    def is_reauthentication_required(self, **kwargs: Any) -> bool:
         # Someone who has only single sign-on has nothing to type again, and would be refused for good.
         can = bool(self.get_reauthentication_methods(self.request.user))
-        return can and super().is_reauthentication_required(app=app)
+        return can and super().is_reauthentication_required(**kwargs)
 
     def get_reset_password_from_key_url(self, key: str) -> str:
         # Never from the request's Host header, which whoever asks for the reset can choose.

@@ -40,9 +40,9 @@ def english_in(page):
 @pytest.mark.django_db
 def test_pages_outside_are_in_chinese():
     client = Client(headers={"Accept-Language": "zh-TW"})
-    pages = "login signup inactive password/reset password/reset/done password/reset/key/done password/reset/key/1-x"
+    resets = [f"password/reset{step}" for step in ("", "/done", "/key/done", "/key/1-x")]
 
-    for page in pages.split():
+    for page in ("login", "signup", "inactive", *resets):
         assert english_in(client.get(f"/accounts/{page}/")) == set(), page
 
 

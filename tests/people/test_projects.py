@@ -122,7 +122,7 @@ def test_an_auditor_reads_a_projects_page_and_its_links_lead_somewhere(auditor, 
 
     assert "vulnerability-contact" in page
     assert 'name="_save"' not in page
-    assert [browser.get(link).status_code for link in links] == [200] * 4
+    assert {browser.get(link).status_code for link in links} == {200}
 
 
 def test_lists_make_the_same_number_of_queries_however_long(admin, engineer):

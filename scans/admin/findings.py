@@ -53,7 +53,7 @@ class FindingPage(RecordPage[Finding]):
     ]
     search_fields = ["ids", "package"]
     search_help_text = _("Vulnerability or package")
-    ordering = WORST_FIRST
+    ordering = list(WORST_FIRST)
     fields = ["target"]
     actions = ["triage_selected"]
     actions_detail = ["triage"]

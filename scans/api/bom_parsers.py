@@ -8,7 +8,7 @@ import msgspec
 from django.core.files import File
 from django.utils.http import parse_header_parameters
 from django.utils.translation import gettext as _
-from multipart import MultipartError, MultipartParser
+from multipart import MultipartError, MultipartParser  # type: ignore[import-untyped]
 from rest_framework.exceptions import ParseError, ValidationError
 from rest_framework.parsers import BaseParser
 

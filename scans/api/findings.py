@@ -12,6 +12,7 @@ from core.projects.access import visible
 from core.projects.endpoints import ReadEndpoint, Serializer, UidField, route
 from core.tenancy.owned import Right
 from scans.api.finding_filters import FindingFilters
+from scans.api.paging import paged
 from scans.attention import WORST_FIRST
 from scans.models.findings import Finding
 from scans.models.triage import Triage
@@ -86,8 +87,7 @@ class FindingEndpoint(ReadEndpoint[Finding]):
     def triage(self, request: Request, uid: str) -> Response:
         """Every decision about the finding, newest first."""
         finding = self.get_object()
-        page = self.paginate_queryset(History(finding.target).of(finding))
-        return self.get_paginated_response(TriageSerializer(page, many=True).data)
+        return paged(self, History(finding.target).of(finding), TriageSerializer)
 
     @extend_schema(request=DecisionSerializer, responses=FindingSerializer)
     @triage.mapping.post

@@ -1,5 +1,3 @@
-from typing import Any
-
 from django.http import FileResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema, extend_schema_field
@@ -9,6 +7,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from core.projects.endpoints import MemberField, ReadEndpoint, Serializer, UidField, route
+from scans.api.paging import paged
 from scans.exports import downloads
 from scans.models.fixes import Fix
 from scans.models.runs import Run
@@ -56,10 +55,6 @@ class FixSerializer(Serializer[Fix]):
         fields = ("path", "package", "version", "upgrade", "ids", "patch", "command", "fixed_count")
 
 
-def serves(media_type: str, schema: OpenApiTypes = OpenApiTypes.BINARY) -> Any:
-    return extend_schema(responses={(200, media_type): schema})
-
-
 @route("runs")
 class RunEndpoint(ReadEndpoint[Run]):
     queryset = Run.objects.select_related("target__project", "upload", "requested_by", "previous")
@@ -68,19 +63,19 @@ class RunEndpoint(ReadEndpoint[Run]):
     ordering_fields = ["created_at", "finished_at"]
     search_fields = ["source_name", "target__name"]
 
-    @serves("application/vnd.cyclonedx+json", OpenApiTypes.OBJECT)
+    @extend_schema(responses={(200, "application/vnd.cyclonedx+json"): OpenApiTypes.OBJECT})
     @action(detail=True)
     def components(self, request: Request, uid: str) -> FileResponse:
         """The components that the run listed, as CycloneDX."""
         return downloads.components_file(self.get_object())
 
-    @serves("application/octet-stream")
+    @extend_schema(responses={(200, "application/octet-stream"): OpenApiTypes.BINARY})
     @action(detail=True)
     def upload(self, request: Request, uid: str) -> FileResponse:
         """The file that was scanned, byte for byte."""
         return downloads.upload_file(self.get_object())
 
-    @serves("text/x-diff")
+    @extend_schema(responses={(200, "text/x-diff"): OpenApiTypes.BINARY})
     @action(detail=True, url_path="patch")
     def patch_file(self, request: Request, uid: str) -> FileResponse:
         """All the run's patches, for `git apply`."""
@@ -89,5 +84,4 @@ class RunEndpoint(ReadEndpoint[Run]):
     @extend_schema(responses=FixSerializer(many=True))
     @action(detail=True, filter_backends=[])
     def fixes(self, request: Request, uid: str) -> Response:
-        page = self.paginate_queryset(self.get_object().fixes.all())
-        return self.get_paginated_response(FixSerializer(page, many=True).data)
+        return paged(self, self.get_object().fixes.all(), FixSerializer)

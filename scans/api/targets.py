@@ -10,6 +10,7 @@ from rest_framework.response import Response
 from core.projects.endpoints import Serializer, UidField, WriteEndpoint, route
 from core.projects.listing import FilterSet
 from core.tenancy.owned import Right
+from scans.api.paging import paged
 from scans.api.runs import RunEndpoint, RunSerializer
 from scans.api.vex import VexActions
 from scans.models.runs import Run
@@ -96,8 +97,9 @@ class TargetEndpoint(VexActions, WriteEndpoint[Target]):
     @action(detail=True, right=Right.WORK, filter_backends=[])
     def scans(self, request: Request, uid: str) -> Response:
         """The target's runs, newest first."""
-        page = self.paginate_queryset(RunEndpoint.queryset.filter(target=self.get_object()).order_by("-pk"))
-        return self.get_paginated_response(RunSerializer(page, many=True).data)
+        return paged(
+            self, RunEndpoint.queryset.filter(target=self.get_object()).order_by("-pk"), RunSerializer
+        )
 
     @extend_schema(request=ScanSerializer, responses={201: RunSerializer})
     @scans.mapping.post

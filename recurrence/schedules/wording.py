@@ -4,12 +4,11 @@ from datetime import datetime
 from itertools import islice
 from typing import TypedDict
 
-from cron_descriptor import Options, get_description
 from django.utils import timezone
-from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from recurrence.schedules.cron import Cron
+from recurrence.schedules.describing import in_words
 from scans.problems import Refusal
 from scans.wording import say
 
@@ -18,16 +17,6 @@ class Preview(TypedDict):
     words: str
     next_times: list[datetime]
     hint: str
-
-
-def in_words(cron: Cron) -> str:
-    options = Options()
-    options.use_24hour_time_format = True
-    options.locale_code = "zh_TW" if get_language() == "zh-hant" else "en_US"
-    try:
-        return str(get_description(f"{cron.second} {cron.fields}" if cron.second else cron.fields, options))
-    except Exception:  # it knows fewer spellings than cronsim, and has no exception of its own for that
-        return cron.expression
 
 
 def preview(expression: str, zone: str) -> Preview:

@@ -1,4 +1,4 @@
-"""A cron expression in words. cron-descriptor has no Traditional Chinese, so our catalogue holds its phrases."""
+"""A cron expression in words. Our catalogue gives cron-descriptor the Traditional Chinese that it lacks."""
 
 import calendar
 
@@ -52,7 +52,8 @@ PHRASES = [
 
 class Descriptor(ExpressionDescriptor):  # type: ignore[misc]
     def _(self, message: str) -> str:
-        return pgettext("cron", message)
+        # Those are for other languages' plurals, and count as absent when empty.
+        return "" if message.endswith("[grThen20]") else pgettext("cron", message)
 
 
 def in_words(cron: Cron) -> str:

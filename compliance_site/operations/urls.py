@@ -1,3 +1,5 @@
-from django.urls import URLPattern
+from django.urls import re_path
 
-urlpatterns: list[URLPattern] = []
+from compliance_site.operations import views
+
+urlpatterns = [re_path(r"^healthz/?$", views.healthz), re_path(r"^metrics/?$", views.metrics)]

@@ -7,6 +7,7 @@ from compliance_site.settings.background import *
 from compliance_site.settings.base import *
 from compliance_site.settings.logs import *
 from compliance_site.settings.mail import *
+from compliance_site.settings.operations import *
 from compliance_site.settings.scanning import *
 from compliance_site.settings.security import *
 from compliance_site.settings.sign_in import *

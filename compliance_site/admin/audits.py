@@ -21,6 +21,9 @@ class AuditPage(Page[Audit]):
     actions = None
     actions_detail = ["close", "reopen"]
 
+    def has_delete_permission(self, request: HttpRequest, obj: Audit | None = None) -> bool:
+        return super().has_delete_permission(request, obj) and not (obj and obj.jobs.exists())
+
     @button(_("Close audit"), right=Right.PLAN, icon="lock", shown=lambda row: row.status == "open")
     def close(self, request: HttpRequest, audit: Audit) -> HttpResponse:
         return ask_to_set_status(request, audit, Audit.Status.CLOSED, title=gettext("Close audit"))

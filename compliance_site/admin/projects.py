@@ -2,6 +2,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils.html import format_html
@@ -26,7 +27,9 @@ class ParticipantForm(forms.ModelForm[Participant]):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         if self.instance.pk and "user" in self.fields:
-            self.fields["user"].disabled = True  # a swap would skip the handing over of jobs
+            user: Any = self.fields["user"]
+            user.disabled = True  # a swap would skip the handing over of jobs
+            user.choices = [(self.instance.user_id, self.instance.user)]
 
 
 class ParticipantInline(Inline):
@@ -35,6 +38,10 @@ class ParticipantInline(Inline):
     fields = ["user", "role", "deputy", "removal"]
     readonly_fields = ["removal"]
     can_delete = False
+    hide_title = True
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Participant]:
+        return super().get_queryset(request).select_related("user", "project")
 
     def get_fields(self, request: HttpRequest, obj: Project | None = None) -> list[str]:
         return self.fields if obj and self.has_change_permission(request, obj) else self.fields[:-1]
@@ -50,6 +57,7 @@ class ParticipantInline(Inline):
 class PartyInline(Inline):
     model = Party
     fields = ["name", "role", "email"]
+    hide_title = True
 
 
 class AuditInline(Inline):
@@ -104,7 +112,8 @@ class ProjectPage(Page[Project]):
         ]
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return self.has_module_permission(request) and may(member_of(request), Right.ADMIN)
+        in_use = obj is not None and (obj.jobs.exists() or obj.targets.exists())
+        return not in_use and self.has_module_permission(request) and may(member_of(request), Right.ADMIN)
 
     def save_model(self, request: HttpRequest, obj: Project, form: Any, change: bool) -> None:
         chosen = form.cleaned_data

@@ -6,11 +6,14 @@ from unfold.widgets import UnfoldAdminEmailInputWidget, UnfoldAdminSelectWidget
 from core.models import Tenant, User
 from core.tenancy.zones import zone_choices
 
+DEFAULT_ZONE = Tenant._meta.get_field("time_zone").default
 AS_THE_TENANT = ("", _("The same as the tenant"))
 
 
 class TenantForm(forms.ModelForm[Tenant]):
-    time_zone = forms.ChoiceField(label=_("Time zone"), choices=zone_choices, widget=UnfoldAdminSelectWidget)
+    time_zone = forms.ChoiceField(
+        label=_("Time zone"), choices=zone_choices, initial=DEFAULT_ZONE, widget=UnfoldAdminSelectWidget
+    )
 
     class Meta:
         model = Tenant

@@ -8,6 +8,7 @@ from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.response import TemplateResponse
+from django.utils.translation import gettext as _
 from django_stubs_ext import StrOrPromise
 
 
@@ -16,7 +17,7 @@ def framed(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
     def in_frame(request: HttpRequest, **kwargs: Any) -> HttpResponse:
         response = view(request, **kwargs)
         if isinstance(response, TemplateResponse) and getattr(request, "member", None):
-            frame = admin.site.each_context(request) | {"frame": "people/inside.html"}
+            frame = admin.site.each_context(request) | {"frame": "people/inside.html", "title": _("Profile")}
             response.context_data = frame | (response.context_data or {})
         return response
 

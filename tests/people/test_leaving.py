@@ -1,4 +1,14 @@
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from threading import Barrier
+
+import pytest
+from django.core.exceptions import ValidationError
+from django.db import connection
+
 from core.models import Membership, Participant, User
+from core.tenancy.identity import in_tenant
+from core.tenancy.membership import set_role
 from tests.clients import api_as, browser_as, errors
 from tests.factories import MembershipFactory, ProjectFactory
 from tests.people.conftest import assignees, make_job, place
@@ -58,6 +68,22 @@ def test_the_last_admin_can_be_neither_removed_nor_demoted(admin, outsider):
     assert "last admin" in browser.post(admin.admin_url, {"role": "auditor"}).text
     assert "last admin" in browser.post(f"/admin/core/membership/{admin.pk}/delete/", {"confirmed": 1}).text
     assert Membership.objects.get(pk=admin.pk).role == "admin"
+
+
+@pytest.mark.django_db(transaction=True)
+def test_two_admins_who_step_down_at_once_leave_one(admin):
+    both, together = [admin, MembershipFactory(role="admin")], Barrier(2)
+
+    def step_down(member):
+        together.wait()
+        with in_tenant(member.tenant_id), suppress(ValidationError):
+            set_role(member, role="member")
+        connection.close()
+
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(step_down, both))
+
+    assert Membership.objects.filter(role="admin").count() == 1
 
 
 def test_an_admin_steps_down_once_there_is_another(admin, engineer):

@@ -113,6 +113,12 @@ def test_a_project_is_added_in_the_back_office(admin):
     assert Project.objects.get().key == "camera"
 
 
+def test_an_admin_deletes_an_unused_project_in_the_back_office(admin, manager, project):
+    browser_as(admin).post(f"/admin/core/project/{project.pk}/delete/", {"post": "yes"})
+
+    assert not Project.objects.exists()
+
+
 def test_an_auditor_reads_a_projects_page_and_its_links_lead_somewhere(auditor, manager, project):
     set_recipients(project, [ROLE], by=None)
     browser = browser_as(auditor)

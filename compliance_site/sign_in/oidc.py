@@ -9,7 +9,8 @@ from allauth.core.exceptions import ImmediateHttpResponse
 from allauth.socialaccount.adapter import DefaultSocialAccountAdapter
 from allauth.socialaccount.models import SocialLogin
 from allauth.socialaccount.providers.openid_connect import views
-from django.http import HttpRequest, HttpResponse
+from django.conf import settings
+from django.http import Http404, HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 from requests import RequestException
 
@@ -52,6 +53,8 @@ def failed(request: HttpRequest, error: object) -> HttpResponse:
 
 def step(request: HttpRequest, provider_id: str, *, view: Callable[..., HttpResponse]) -> HttpResponse:
     """allauth lets a provider that is down become a server error."""
+    if not settings.SOCIALACCOUNT_PROVIDERS:
+        raise Http404
     try:
         return view(request, provider_id)
     except RequestException as error:

@@ -4,6 +4,8 @@ import threading
 import pytest
 import requests
 from allauth.mfa.totp.internal.auth import TOTP, generate_totp_secret
+from allauth.socialaccount.providers import registry
+from allauth.socialaccount.providers.openid_connect.provider import OpenIDConnectProvider
 
 from compliance_site.people.inviting import invite
 from compliance_site.settings import sign_in as sign_in_settings
@@ -25,6 +27,7 @@ def provider(settings, monkeypatch, tenant):
         settings.SOCIALACCOUNT_PROVIDERS = runpy.run_path(sign_in_settings.__file__)[
             "SOCIALACCOUNT_PROVIDERS"
         ]
+        monkeypatch.setitem(registry.provider_map, "openid_connect", OpenIDConnectProvider)
         yield server
         server.shutdown()
 
@@ -90,6 +93,11 @@ def test_a_token_made_for_another_client_is_refused(client, provider, admin):
 
     assert through(provider, client, admin.user.email).status_code == 401
     assert not signed_in(client)
+
+
+def test_with_no_provider_set_there_is_no_single_sign_on(client, tenant):
+    assert START not in client.get("/accounts/login/").text
+    assert client.post(START).status_code == 404
 
 
 def test_a_provider_that_is_down_gets_a_clear_page(client, provider):

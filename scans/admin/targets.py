@@ -2,20 +2,24 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
+from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import ngettext
 
+from core.projects.access import may, visible
 from core.projects.dialogs import ask, button
 from core.projects.pages import Page, ProjectFilter
 from core.tenancy.middleware import member_of
 from core.tenancy.owned import Right
 from scans import attention
 from scans.admin.filters import TagFilter
-from scans.admin.forms import TargetForm, UploadForm, VexForm
+from scans.admin.forms import BatchForm, TargetForm, UploadForm, VexForm
 from scans.admin.responses import download, page
 from scans.badges import result_badges
+from scans.batches import right_for, start_batch
 from scans.exports.downloads import vex_file
 from scans.models.runs import Run
 from scans.models.targets import Target
@@ -37,6 +41,7 @@ class TargetPage(Page[Target]):
     list_filter = [("project", ProjectFilter), TagFilter]
     search_fields = ["name", "key", "git_url"]
     ordering = ["name", "id"]
+    actions = ["scan_selected"]
     actions_detail = ["upload_file", "scan_now", "import_vex", "export_vex"]
     change_form_outer_before_template = "scans/target.html"
 
@@ -93,6 +98,30 @@ class TargetPage(Page[Target]):
     @admin.display(description=_("Alert recipients"))
     def alert_recipients(self, target: Target) -> str:
         return ", ".join(labels(target))
+
+    def has_scan_permission(self, request: HttpRequest) -> bool:
+        return may(member_of(request), Right.WORK)
+
+    @admin.action(description=_("Scan selected targets"), permissions=["scan"])
+    def scan_selected(self, request: HttpRequest, queryset: QuerySet[Target]) -> HttpResponse:
+        member, count = member_of(request), queryset.count()
+
+        def start(form: forms.Form) -> HttpResponse:
+            if visible(queryset, member, right_for(form.cleaned_data["mode"])).count() < count:
+                raise ValidationError({"mode": _("This mode is for the managers of the targets' projects.")})
+            return redirect(start_batch(queryset, by=member.user, **form.cleaned_data).admin_url)
+
+        intro = ngettext("%(count)s target is selected.", "%(count)s targets are selected.", count) % {
+            "count": count
+        }
+        return ask(
+            request,
+            title=_("Scan selected"),
+            intro=intro,
+            form=BatchForm,
+            then=start,
+            back=request.get_full_path(),
+        )
 
     @button(_("Upload a file"), right=Right.WORK, icon="upload")
     def upload_file(self, request: HttpRequest, target: Target) -> HttpResponse:

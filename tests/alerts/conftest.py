@@ -4,6 +4,7 @@ from alerts.transports import outages
 from alerts.transports.smtp import hang_up
 from scans.recipients import set_recipients
 from tests.advisories import advisory, load
+from tests.alerts.receiver import Receiver
 from tests.factories import TargetFactory
 
 
@@ -29,3 +30,11 @@ def unlisted(project, manager):
 def target(unlisted, engineer):
     set_recipients(unlisted, [{"participant": "engineer@example.com"}], by=None)
     return unlisted
+
+
+@pytest.fixture
+def receiver(settings):
+    server = Receiver()
+    settings.ALLOWED_OUTBOUND_HOSTS = [server.host]
+    yield server
+    server.stop()

@@ -8,9 +8,8 @@ from alerts.announcing import announce
 from scans.models.findings import Finding
 from scans.models.runs import Run
 from scans.recipients import set_recipients
-from scans.running import run_next
 from tests.advisories import advisory, load, load_kev
-from tests.alerts.ledger import deliver
+from tests.alerts.ledger import deliver, later
 from tests.alerts.scanning import packages, reasons, rows, ship, told, watch
 from tests.factories import TargetFactory
 from tests.scans.builders import run_all, scan, upload
@@ -122,10 +121,12 @@ def test_only_the_scanned_targets_recipients_hear(target, project):
 
 
 def test_an_upload_that_is_overtaken_sends_nothing(target):
-    upload(target, packages("high", "critical"))
-    newer = upload(target, packages("high"))
-    run_next(Run.objects.filter(pk=newer.pk))
-    run_all()
+    older = upload(target, packages("high", "critical"))
+    Run.objects.filter(pk=older.pk).update(available_at=timezone.now() + timedelta(minutes=1))
+    newer = ship(target, "high")
+    with later(minutes=2):
+        run_all()
+    assert Run.objects.get(pk=older.pk).overtaken
     assert [(row.run, row.facts["count"]) for row in rows()] == [(newer, 1)]
 
 

@@ -1,5 +1,6 @@
 """django-post-office's side of `benchmarks.mailing`, in a process of its own. Prints the seconds it took."""
 
+import logging
 import sys
 
 import django
@@ -19,6 +20,7 @@ def main(database: str, port: str, count: str, threads: str) -> None:
         POST_OFFICE={} if threads == "default" else {"THREADS_PER_PROCESS": int(threads)},
     )
     django.setup()
+    logging.disable(logging.INFO)
     call_command("migrate", verbosity=0)
     from post_office import mail
     from post_office.models import STATUS, Email

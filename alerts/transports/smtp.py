@@ -7,7 +7,6 @@ import smtplib
 import threading
 import time
 from contextlib import suppress
-from email.utils import parseaddr
 
 from django.conf import settings
 from django.core.mail.backends.smtp import EmailBackend
@@ -20,7 +19,7 @@ SIGN_IN_REFUSALS = (530, 534, 535, 538)  # permanent by their number, but ops ca
 
 
 class Line(threading.local):
-    backend: EmailBackend | None = None
+    client: smtplib.SMTP | None = None  # between messages, it has sent MAIL and not read the answer
     server = ""
 
 
@@ -47,6 +46,7 @@ def send(letter: Letter) -> Reply:
             broken = Outcome.UNKNOWN
             answer = client.data(content)
             if answer[0] // 100 == 2:
+                prepare_next(client, reset=False)
                 return Reply(Outcome.ACCEPTED, spell(*answer))
             if answer[0] // 100 not in (4, 5):
                 raise smtplib.SMTPServerDisconnected(spell(*answer))
@@ -55,42 +55,51 @@ def send(letter: Letter) -> Reply:
     except OSError as error:
         hang_up(politely=False)
         return Reply(broken, f"{server}: {cause(error)}")
-    try:
-        client.rset()
-    except OSError:
-        hang_up(politely=False)
+    prepare_next(client, reset=True)
     permanent = answer[0] // 100 == 5 and answer[0] not in SIGN_IN_REFUSALS
     return Reply(Outcome.REFUSED if permanent else Outcome.DEFERRED, spell(*answer))
 
 
 def begin(server: str) -> tuple[smtplib.SMTP, tuple[int, bytes]]:
-    """Name the sender on the open connection, or on a new one if the server has had enough of that."""
-    sender = parseaddr(sanitize_address(settings.DEFAULT_FROM_EMAIL, "utf-8"))[1]
-    if line.backend and line.server == server:
+    """A connection and its answer to MAIL: the open one, unless the server has had enough of it."""
+    if line.client and line.server == server:
         with suppress(OSError):
-            client, answer = name_sender(line.backend, sender)
-            if answer[0] == 250:
-                return client, answer
+            if (answer := line.client.getreply())[0] == 250:
+                return line.client, answer
     hang_up(politely=False)
-    line.backend, line.server = EmailBackend(), server
-    line.backend.open()
-    return name_sender(line.backend, sender)
-
-
-def name_sender(backend: EmailBackend, sender: str) -> tuple[smtplib.SMTP, tuple[int, bytes]]:
-    client = backend.connection
+    backend = EmailBackend()
+    backend.open()
+    client = line.client = backend.connection
+    line.server = server
     assert client
     client.ehlo_or_helo_if_needed()
-    return client, client.mail(sender, ["BODY=8BITMIME"] if client.has_extn("8bitmime") else [])
+    name_sender(client)
+    return client, client.getreply()
+
+
+def name_sender(client: smtplib.SMTP) -> None:
+    sender = smtplib.quoteaddr(sanitize_address(settings.DEFAULT_FROM_EMAIL, "utf-8"))
+    client.putcmd("MAIL", f"FROM:{sender}{' BODY=8BITMIME' * client.has_extn('8bitmime')}")
+
+
+def prepare_next(client: smtplib.SMTP, *, reset: bool) -> None:
+    """The server answers the next MAIL while we store this result and claim another row."""
+    try:
+        if reset:
+            client.rset()
+        name_sender(client)
+    except OSError:
+        hang_up(politely=False)
 
 
 def hang_up(*, politely: bool = True) -> None:
-    backend, line.backend = line.backend, None
-    if backend and backend.connection:
+    client, line.client = line.client, None
+    if client:
         if politely:
             with suppress(OSError):
-                backend.connection.quit()
-        backend.connection.close()
+                client.getreply()
+                client.quit()
+        client.close()
 
 
 def spell(code: int, text: bytes | str) -> str:

@@ -6,13 +6,12 @@ from django.utils import timezone
 from alerts import raising
 from alerts.announcing import announce
 from scans.models.findings import Finding
-from scans.models.runs import Run
 from scans.recipients import set_recipients
 from tests.advisories import advisory, load, load_kev
-from tests.alerts.ledger import deliver, later
+from tests.alerts.ledger import deliver
 from tests.alerts.scanning import packages, reasons, rows, ship, told, watch
 from tests.factories import TargetFactory
-from tests.scans.builders import run_all, scan, upload
+from tests.scans.builders import scan, upload
 from tests.smtp import text_of
 
 
@@ -120,14 +119,22 @@ def test_only_the_scanned_targets_recipients_hear(target, project):
     ]
 
 
-def test_an_upload_that_is_overtaken_sends_nothing(target):
-    older = upload(target, packages("high", "critical"))
-    Run.objects.filter(pk=older.pk).update(available_at=timezone.now() + timedelta(minutes=1))
-    newer = ship(target, "high")
-    with later(minutes=2):
-        run_all()
-    assert Run.objects.get(pk=older.pk).overtaken
-    assert [(row.run, row.facts["count"]) for row in rows()] == [(newer, 1)]
+def test_two_uploads_in_a_row_send_one_mail_per_finding(target):
+    upload(target, packages("high"))
+    ship(target, "high", "critical")
+    assert [[finding["package"] for finding in row.facts["worst"]] for row in rows()] == [
+        ["high"],
+        ["critical"],
+    ]
+
+
+@pytest.mark.parametrize(("field", "value"), [("overtaken", True), ("status", "failed")])
+def test_an_overtaken_or_failed_run_announces_nothing(target, field, value):
+    run = ship(target, "medium")
+    Finding.objects.update(severity="high")
+    setattr(run, field, value)
+    announce(run)
+    assert rows() == []
 
 
 def test_a_notice_never_alerts(target):

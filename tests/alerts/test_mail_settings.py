@@ -41,7 +41,10 @@ def test_a_wrong_url_is_refused(url):
 
 
 def test_a_wrong_url_stops_a_command_with_one_line_that_hides_the_password():
-    environment = os.environ | {"EMAIL_URL": "smtp://user:hunter/2@mail.example"}
+    environment = os.environ | {
+        "DJANGO_SETTINGS_MODULE": "compliance_site.settings",
+        "EMAIL_URL": "smtp://user:hunter/2@mail.example",
+    }
     done = subprocess.run(
         [sys.executable, "manage.py", "check"], env=environment, capture_output=True, text=True
     )

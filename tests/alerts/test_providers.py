@@ -24,7 +24,7 @@ def test_mailgun_gets_text_html_and_our_message_id(project, mailgun):
     (request,) = mailgun.requests
     form = parse_qs(request.body.decode())
     assert request.path == "/v3/mail.example/messages"
-    assert (form["text"], form["html"], form["h:Message-ID"]) == ([row.body], [row.html], [row.message_id])
+    assert (form["text"], form["html"], form["h:Message-Id"]) == ([row.body], [row.html], [row.message_id])
     assert (row.result, row.attempts.get().reply) == ("sent", "queued <1@mail.example>")
 
 

@@ -126,7 +126,8 @@ def test_a_server_that_stalls_costs_one_time_out_for_all_waiting_mail(project, s
 def test_a_connection_that_went_stale_is_replaced_at_no_cost_to_the_mail(project, server):
     _, second = owe(project), owe(project)
     deliver_next()
-    line.backend.connection.sock.shutdown(socket.SHUT_RDWR)
+    line.client.getreply()
+    line.client.sock.shutdown(socket.SHUT_RDWR)
     deliver(second)
     assert (outcomes(second), server.connections) == (["accepted"], 2)
 

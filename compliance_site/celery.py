@@ -12,7 +12,7 @@ CLOCK_QUEUE = "clock"
 
 app = Celery("duecourse")
 app.conf.update(
-    broker_url=settings.BROKER_URL or "memory://",
+    broker_url=settings.BROKER_URL or "memory://localhost/",
     # A web request must not wait long for a broker that is down.
     broker_transport_options={
         "max_retries": 0,

@@ -29,7 +29,6 @@ class SystemPage(Page[System]):
     list_display = ["name", "key", "version_names", "project_names"]
     search_fields = ["name", "key"]
     fields = ["name", "key", "projects"]
-    filter_horizontal = ["projects"]
     inlines = [VersionInline]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[System]:
@@ -51,7 +50,6 @@ class VersionPage(Page[Version]):
     search_fields = ["system__name", "version"]
     ordering = ["support_end", "id"]
     fields = ["system", "version", "support_end", "targets"]
-    filter_horizontal = ["targets"]
     change_form_after_template = "support_end/reminders.html"
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Version]:

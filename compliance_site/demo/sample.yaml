@@ -49,3 +49,10 @@ projects:
           - Which suppliers deliver software for this product?
           - Does each of them send an SBOM with every release?
         recurrence: {unit: annually, starts_at: $in_28_days 09:00}
+schedules:
+  - key: weekly
+    name: Everything critical
+    cron: "0 2 * * 1"
+    time_zone: Europe/Berlin
+    selector: {kind: tag, tag: critical}
+    notify: [admin@example.com]

@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 from django.forms import ModelForm
 from django.http import Http404, HttpRequest, HttpResponse
 from unfold.admin import ModelAdmin, TabularInline
+from unfold.widgets import UnfoldAdminSelect2MultipleWidget
 
 from core.projects.access import may, may_add, require, visible
 from core.projects.dialogs import add_refusal
@@ -37,6 +38,12 @@ class Scoped:
                 rows, member_of(request), self.model.write_right if related is Project else Right.READ
             )
         return rows
+
+    def formfield_for_manytomany(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+        kwargs.setdefault("widget", UnfoldAdminSelect2MultipleWidget)
+        field = super().formfield_for_manytomany(db_field, request, **kwargs)  # type: ignore[misc]
+        field.help_text = db_field.help_text  # without Django's advice to hold down Control
+        return field
 
     def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return self.has_module_permission(request)

@@ -39,8 +39,10 @@ app.conf.update(
 @app.task(name="duecourse.tick")  # type: ignore[untyped-decorator]
 def tick() -> None:
     from compliance_site.background.running import run_duty
+    from compliance_site.operations.heartbeat import ping_if_healthy
 
     run_duty("tick")
+    ping_if_healthy()
 
 
 @app.task(name="duecourse.sweep")  # type: ignore[untyped-decorator]

@@ -11,6 +11,7 @@ autodiscover_modules("api")
 
 urlpatterns = [
     path("", RedirectView.as_view(pattern_name="admin:index")),
+    path("favicon.ico", RedirectView.as_view(url="/static/core/icon.svg")),
     path("", include("compliance_site.sign_in.urls")),
     path("", include("compliance_site.operations.urls")),
     path("", include("recurrence.urls")),

@@ -13,6 +13,7 @@ from django_stubs_ext import StrOrPromise
 
 from alerts.models.ledger import Notification
 from compliance_site.back_office.first_steps import first_steps
+from compliance_site.operations.health import troubles
 from core.projects.access import visible
 from core.projects.charts import Column, bar_chart
 from core.projects.listing import COUNT_AHEAD, capped_count
@@ -105,7 +106,7 @@ def home(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
             tile(_("Jobs coming up"), agenda.upcoming(jobs), "due=upcoming"),
             tile(_("Failed mail"), failed, "result__exact=failed&kind__exact=all", "dc-danger"),
         ],
-        "set_aside": tile(_("Jobs set aside"), agenda.set_aside(jobs), "due=set_aside", "dc-danger"),
+        "troubles": troubles(member),
         "overdue": agenda.overdue(listed).order_by("overdue_at")[:ROWS],
         "mine": mine.select_related("project").order_by("-pk")[:ROWS],
         "upcoming": agenda.upcoming(listed).order_by("next_due_at")[:ROWS],

@@ -25,7 +25,7 @@ SPARE_THREADS = 3
 
 def beat() -> None:
     app.set_current()
-    Beat(app).start()
+    Beat(app, scheduler_cls=app.conf.beat_scheduler).start()
 
 
 def worker(queues: Sequence[str] = QUEUES) -> None:

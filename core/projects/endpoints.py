@@ -6,6 +6,8 @@ from typing import Any, Generic, TypeVar
 from django.db import transaction
 from django.db.models import Prefetch, QuerySet
 from django.utils.translation import gettext_lazy as _
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import mixins, routers, serializers, viewsets
 from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
@@ -44,6 +46,7 @@ class UidField(serializers.SlugRelatedField[Any]):
         return rows
 
 
+@extend_schema_field(OpenApiTypes.EMAIL)
 class MemberField(serializers.SlugRelatedField[User]):
     """One of the tenant's people, by address."""
 

@@ -18,8 +18,8 @@ def test_an_empty_installation_shows_the_first_steps_and_the_missing_mail_server
 
 
 def test_every_number_is_the_length_of_the_list_that_it_links_to(project, admin, engineer):
-    load(advisory("GHSA-a", "flask", aliases=["CVE-2027-1"]), advisory("GHSA-b", "flask"))
-    load_kev("CVE-2027-1")
+    load(advisory("GHSA-a", "flask", aliases=["CVE-2027-1000"]), advisory("GHSA-b", "flask"))
+    load_kev("CVE-2027-1000")
     for target in (TargetFactory(project=project), TargetFactory()):
         scan(target, sbom("pkg:pypi/flask@1.0"))
     make_job(project, engineer)

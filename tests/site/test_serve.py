@@ -1,6 +1,8 @@
 import json
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 
 import pytest
 import requests
@@ -39,6 +41,9 @@ def test_serve_prints_a_password_once_refuses_a_twin_and_lets_beat_fire_the_tick
         wait_for(
             lambda: requests.get(f"{server.url}/api/v1/jobs/", headers=key).json()["results"][0]["round"] == 2
         )
+    with closing(sqlite3.connect(tmp_path / "db.sqlite3")) as database:
+        timers = database.execute("SELECT name FROM django_celery_beat_periodictask ORDER BY name").fetchall()
+    assert timers == [("sweep",), ("tick",)]
 
 
 def test_the_process_ends_when_one_of_its_threads_dies(tmp_path):

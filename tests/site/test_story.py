@@ -33,7 +33,7 @@ def test_a_scan_job_recurs_alerts_and_stops_and_support_ends_are_announced(
         file = SimpleUploadedFile("bom.json", data)
         assert (
             api.post(f"/api/v1/targets/{target.uid}/scans/", {"file": file}, format="multipart").status_code
-            == 202
+            == 201
         )
 
     def records(of=project):

@@ -7,6 +7,7 @@ from filelock import FileLock, Timeout
 
 from compliance_site.background.running import drain_with_threads, run_duty, run_steps
 from compliance_site.background.steps import CLOSE_BATCHES, STEPS, WATCH
+from compliance_site.operations.heartbeat import ping_if_healthy
 from core.tenancy import commands
 from core.work.pulses import Pulse
 
@@ -28,6 +29,7 @@ class Command(commands.Command):
             raise CommandError("Another tick is running on this data folder.", returncode=2) from None
         if broken:
             raise CommandError(f"These steps broke: {', '.join(broken)}")
+        ping_if_healthy()
 
     def work(self) -> list[str]:
         broken: list[str] = []

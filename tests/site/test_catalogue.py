@@ -1,3 +1,4 @@
+import re
 import shutil
 import subprocess
 import sys
@@ -21,13 +22,21 @@ def test_the_compiled_catalogue_matches_its_source():
 
 
 @pytest.mark.skipif(not shutil.which("xgettext"), reason="needs GNU gettext")
-def test_every_marked_string_is_translated_with_its_placeholders(tmp_path):
+def test_every_marked_string_is_translated(tmp_path):
     for folder in (*PACKAGES, "locale"):
         shutil.copytree(ROOT / folder, tmp_path / folder, ignore=shutil.ignore_patterns("__pycache__"))
     make = [sys.executable, "-m", "django", "makemessages", "--locale=zh_Hant"]
     subprocess.run(make, cwd=tmp_path, env={"PATH": str(Path(shutil.which("xgettext")).parent)}, check=True)
     found = polib.pofile(tmp_path / CATALOGUE)
     assert [entry.msgid for entry in (*found.untranslated_entries(), *found.fuzzy_entries())] == []
-    subprocess.run(
-        ["msgfmt", "--check-format", "-o", tmp_path / "checked.mo", tmp_path / CATALOGUE], check=True
-    )
+
+
+def test_a_translation_keeps_its_named_placeholders():
+    def names(text):
+        return set(re.findall(r"%\(\w+\)\w", text))
+
+    entries = polib.pofile(ROOT / CATALOGUE).translated_entries()
+    chinese = zip(entries, translations(entries).values(), strict=True)
+    assert [
+        entry.msgid for entry, text in chinese if names(text) != names(entry.msgid_plural or entry.msgid)
+    ] == []

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from core.models import User
 from core.work.queues import QueueFull, wake
-from scans.engine.bulk import among, insert
+from scans.engine.bulk import among, execute, insert
 from scans.models.choices import Mode, Threshold
 from scans.models.runs import Run
 from scans.models.targets import Target, Upload
@@ -34,6 +34,12 @@ SHARE = """
         "trigger" = CASE scans_run."trigger" WHEN 'advisory'
             THEN excluded."trigger" ELSE scans_run."trigger" END
     RETURNING target_id, id, uid
+"""
+WAITING = """
+    SELECT count(*) FROM (
+        SELECT 1 FROM scans_run
+        WHERE tenant_id = %s AND available_at IS NOT NULL AND status = 'pending' LIMIT %s
+    ) waiting
 """
 
 
@@ -98,8 +104,7 @@ def waiting_uploads(target_ids: object) -> dict[int, str | None]:
 def require_room(tenant_id: int, *, added: int = 0) -> None:
     """Refuse a person when the queue was already full, not counting the runs just added for them."""
     cap = settings.MAX_WAITING_SCANS
-    waiting = Run.objects.filter(tenant_id=tenant_id, available_at__isnull=False, status=Run.Status.PENDING)
-    if cap + added == 0 or waiting[cap + added - 1 :].exists():
+    if execute(WAITING, tenant_id, cap + added)[0][0] >= cap + added:
         raise QueueFull(
             _("%(limit)s scans are already waiting. Try again when some have finished."),
             "queue_full",

@@ -6,12 +6,12 @@ from copy import copy
 from datetime import datetime, timedelta
 
 from django.db import InterfaceError, OperationalError
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from core.tenancy.identity import in_tenant
 from core.work import leases
 from scans.engine import results
+from scans.engine.bulk import fetch
 from scans.engine.claiming import claim_next
 from scans.engine.sources import read_source
 from scans.feeds import lookup
@@ -31,10 +31,13 @@ GAVE_UP = Problem(gettext_noop("It was interrupted %(tries)s times, and was give
 BROKE = gettext_noop("It stopped on an unexpected error (%(error)s). The server's log has the details.")
 
 
-def run_next(among: QuerySet[Run] | None = None) -> bool:
-    run = claim_next(Run.objects.all() if among is None else among)
-    if run is None:
-        return False
+def run_next() -> bool:
+    if run := claim_next():
+        work_on(run)
+    return run is not None
+
+
+def work_on(run: Run) -> None:
     with in_tenant(run.tenant_id), leases.holding(run):
         try:
             carry_out(run)
@@ -44,7 +47,6 @@ def run_next(among: QuerySet[Run] | None = None) -> bool:
             log.warning("Scan %s lost the database, and will be tried again: %s", run.pk, error)
             with suppress(OperationalError, InterfaceError, leases.LeaseLost):  # then its lease expires
                 leases.postpone(run, timezone.now() + RETRY_AFTER)
-    return True
 
 
 def carry_out(run: Run) -> None:
@@ -66,14 +68,17 @@ def carry_out(run: Run) -> None:
 
 
 def scan(run: Run) -> None:
-    run.target = Target.objects.select_related("source_run__upload").get(pk=run.target_id)
+    run.target = fetch(Target, run.target_id, tenant_id=run.tenant_id)
+    if run.target.source_run_id:
+        run.target.source_run = fetch(Run, run.target.source_run_id, tenant_id=run.tenant_id)
     run.load = lookup.current_load()
     try:
         source = read_source(run)
     except Refusal as refusal:
         return results.fail(run, refusal.problem)
     components = source.components()
-    want(ecosystems_of(components))
+    if not run.inventory_id:
+        want(ecosystems_of(components))
     run.advisories_at = advisories_date(components)
     return results.commit(run, source, lookup.match(components))
 

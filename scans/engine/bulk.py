@@ -1,17 +1,32 @@
-"""Set-based SQL for both databases. Rows travel as one JSON parameter, so no model is built for any."""
+"""Hand-written SQL for both databases, where building a query would cost more than running it.
+
+Many rows travel as one JSON parameter, so no model is built for any.
+"""
 
 from collections.abc import Iterable, Sequence
+from datetime import datetime
 from typing import Any
 
 import msgspec
 from django.db import DEFAULT_DB_ALIAS, connection, connections
 from django.db.models.expressions import RawSQL
 
-from core.tenancy.owned import Owned
+from core.tenancy.owned import Owned, Row
 
 
 def as_json(values: Iterable[Any]) -> str:
     return msgspec.json.encode(list(values)).decode()
+
+
+def moment(time: datetime) -> str:
+    return str(connection.ops.adapt_datetimefield_value(time))
+
+
+def fetch(model: type[Row], pk: int, *, tenant_id: int, lock: bool = False) -> Row:
+    ending = "FOR NO KEY UPDATE" if lock and connection.features.has_select_for_update else ""
+    sql = f"SELECT * FROM {model._meta.db_table} WHERE id = %s AND tenant_id = %s {ending}"
+    row: Row = model.objects.raw(sql, [pk, tenant_id])[0]
+    return row
 
 
 def among(values: Iterable[int] | Iterable[str], sql_type: str = "bigint") -> RawSQL:

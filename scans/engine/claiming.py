@@ -1,15 +1,31 @@
 """Which run goes next: tenants take turns, each within its cap, and a target has one run at a time."""
 
 from django.conf import settings
-from django.db import transaction
-from django.db.models import BigIntegerField, Exists, OuterRef, Q, QuerySet
-from django.db.models.functions import Coalesce
+from django.db import connection, transaction
+from django.db.models import BooleanField
+from django.db.models.expressions import RawSQL
 from django.utils import timezone
 
-from core.models import Tenant
 from core.tenancy.identity import system
 from core.work import leases
+from scans.engine.bulk import execute, moment
 from scans.models.runs import Run
+
+# A target's uploads are read in order and before any rescan, so that none of them is overtaken.
+STARTABLE = """
+    NOT EXISTS (
+        SELECT 1 FROM scans_run other
+        WHERE other.target_id = scans_run.target_id AND other.available_at IS NOT NULL AND (
+            other.lease IS NOT NULL AND other.available_at > %s
+            OR other.upload_id < coalesce(scans_run.upload_id, other.upload_id + 1)
+        )
+    )
+"""
+NEXT_TENANT = """
+    SELECT tenant_id FROM scans_run
+    WHERE available_at IS NOT NULL AND available_at <= %s AND tenant_id > %s ORDER BY tenant_id LIMIT 1
+"""
+RUNNING = "SELECT count(*) FROM scans_run WHERE tenant_id = %s AND lease IS NOT NULL AND available_at > %s"
 
 
 class Turn:
@@ -18,39 +34,32 @@ class Turn:
     tenant_id = 0
 
 
-def claim_next(runs: QuerySet[Run]) -> Run | None:
-    startable = runs.filter(~Exists(ahead())).order_by("tenant_id", "priority", "pk")
-    for share in (
-        startable.filter(tenant_id__gt=Turn.tenant_id),
-        startable.filter(tenant_id__lte=Turn.tenant_id),
-    ):
-        while True:
-            with system("claim"), transaction.atomic():
-                if not (claimed := leases.claim(share)):
-                    break
-                run = claimed[0]
-                if has_room(run):
-                    leases.write(run, status=Run.Status.RUNNING, started_at=timezone.now())
-                    Turn.tenant_id = run.tenant_id
-                    return run
-                transaction.set_rollback(True)
-            share = share.filter(tenant_id__gt=run.tenant_id)
+def claim_next() -> Run | None:
+    with system("claim"):
+        tried: set[int] = set()
+        tenant_id = Turn.tenant_id
+        while (tenant_id := tenant_after(tenant_id) or tenant_after(0)) and tenant_id not in tried:
+            if run := claim_in(tenant_id):
+                Turn.tenant_id = tenant_id
+                return run
+            tried.add(tenant_id)
     return None
 
 
-def held() -> Q:
-    return Q(lease__isnull=False, available_at__gt=timezone.now())
+def tenant_after(tenant_id: int) -> int:
+    found = execute(NEXT_TENANT, moment(timezone.now()), tenant_id)
+    return int(found[0][0]) if found else 0
 
 
-def ahead() -> QuerySet[Run]:
-    """What a run waits for. Uploads are read in order and before any rescan, so that none is overtaken."""
-    own_upload = Coalesce(OuterRef("upload_id"), 2**63 - 1, output_field=BigIntegerField())
-    unfinished = Run.objects.filter(target=OuterRef("target"), available_at__isnull=False)
-    return unfinished.filter(held() | Q(upload_id__lt=own_upload))
-
-
-def has_room(run: Run) -> bool:
-    # The lock makes two workers count one after the other.
-    Tenant.objects.select_for_update(no_key=True).values_list("pk").get(pk=run.tenant_id)
-    busy = list(Run.objects.filter(held(), tenant_id=run.tenant_id).values_list("target_id", flat=True))
-    return len(busy) <= settings.MAX_RUNNING_SCANS and busy.count(run.target_id) <= 1
+@transaction.atomic
+def claim_in(tenant_id: int, **only: object) -> Run | None:
+    if connection.features.has_select_for_update:  # so that two workers count one after the other
+        execute("SELECT 1 FROM core_tenant WHERE id = %s FOR NO KEY UPDATE", tenant_id)
+    now = moment(timezone.now())
+    if execute(RUNNING, tenant_id, now)[0][0] >= settings.MAX_RUNNING_SCANS:
+        return None
+    runs = Run.objects.filter(RawSQL(STARTABLE, [now], BooleanField()), tenant_id=tenant_id, **only)
+    for run in leases.claim(runs.order_by("priority", "pk")):
+        leases.write(run, status=Run.Status.RUNNING, started_at=timezone.now())
+        return run
+    return None

@@ -33,12 +33,15 @@ def keep(target: Target, source: Source) -> int:
     if target.source_run_id:
         for known in Inventory.objects.filter(target=target, digest=digest).values_list("pk", flat=True):
             return known
-    return Inventory.objects.create(target=target, digest=digest, data=zlib.compress(data, 1)).pk
+    inventory = Inventory(target=target, digest=digest, data=zlib.compress(data, 1))
+    inventory.save()
+    return inventory.pk
 
 
 def kept(inventory_id: int) -> Source:
-    data = Inventory.objects.values_list("data", flat=True).get(pk=inventory_id)
-    return SOURCE.decode(zlib.decompress(data))
+    return SOURCE.decode(
+        zlib.decompress(Inventory.objects.values_list("data", flat=True).get(pk=inventory_id))
+    )
 
 
 def components_of(run: Run) -> list[Component]:

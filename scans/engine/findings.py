@@ -6,11 +6,11 @@ from typing import Any
 from uuid import uuid4
 
 import msgspec
-from django.db import IntegrityError, connection, transaction
+from django.db import IntegrityError, transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from scans.engine.bulk import among, insert
+from scans.engine.bulk import among, insert, moment
 from scans.engine.comparison import Outcome, Record, compare, names_of
 from scans.engine.survey import Survey
 from scans.feeds import lookup
@@ -71,7 +71,7 @@ def write(run: Run, outcomes: list[Outcome]) -> None:
 
 
 def as_rows(findings: Iterable[Record]) -> Iterator[tuple[Any, ...]]:
-    now = str(connection.ops.adapt_datetimefield_value(timezone.now()))
+    now = moment(timezone.now())
     for record in findings:
         yield (*msgspec.structs.astuple(record), None if record.state == "open" else now)
 

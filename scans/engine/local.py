@@ -12,6 +12,7 @@ from typing import IO
 
 from django.utils import timezone
 
+from scans.engine.claiming import claim_in
 from scans.engine.comparison import Record, compare, names_of
 from scans.engine.components import kept
 from scans.engine.findings import records
@@ -26,7 +27,7 @@ from scans.models.targets import BUILTIN, Target
 from scans.problems import Refusal
 from scans.readers.names import SKIPPED_FOLDERS
 from scans.readers.sources import read_folder, read_source
-from scans.running import advisories_date, run_next
+from scans.running import advisories_date, work_on
 from scans.uploads import store_upload
 from scans.wording import stored
 
@@ -69,7 +70,9 @@ def scan_into(target: Target, path: Path) -> Scan:
     with packed(path) if path.is_dir() else path.open("rb") as stream:
         run = store_upload(target, name=name, stream=stream, by=None)
     while run.available_at:
-        if not run_next(Run.objects.filter(target=target, pk__lte=run.pk)):
+        if claimed := claim_in(target.tenant_id, target=target, pk__lte=run.pk):
+            work_on(claimed)
+        else:
             time.sleep(0.2)
         run.refresh_from_db()
     source = kept(run.inventory_id) if run.inventory_id else None

@@ -7,6 +7,7 @@ from django.db.models import OuterRef, Subquery
 from django.utils import timezone
 
 from core.work import leases
+from scans.engine.bulk import fetch
 from scans.engine.components import hold, keep, kept
 from scans.engine.findings import count_open, update_findings
 from scans.engine.observations import Answers, Source
@@ -64,7 +65,7 @@ def run_fields(counted: Tally) -> dict[str, Any]:
 
 
 def locked_target(run: Run) -> Target:
-    target = Target.objects.select_for_update(no_key=True).get(pk=run.target_id)
+    target = fetch(Target, run.target_id, tenant_id=run.tenant_id, lock=True)
     if target.source_run_id == run.target.source_run_id:
         target.source_run = run.target.source_run
     if target.last_run_id == target.source_run_id:

@@ -2,6 +2,7 @@
 
 from django.utils import timezone
 
+from scans.engine.bulk import fetch
 from scans.engine.components import kept
 from scans.engine.observations import Source
 from scans.external import sources as external
@@ -16,9 +17,10 @@ def read_source(run: Run) -> Source:
     """Notes on the run, unsaved, what was read; `inventory` is set if that is already stored."""
     target = run.target
     run.tool, run.source_at = target.tool, timezone.now()
-    if run.upload:
-        run.source_at = run.upload.created_at
-        return read_upload(run, run.upload)
+    if run.upload_id:
+        upload = fetch(Upload, run.upload_id, tenant_id=run.tenant_id)
+        run.source_at = upload.created_at
+        return read_upload(run, upload)
     known = target.source_run
     if run.trigger == Run.Trigger.ADVISORY and known and known.inventory_id:
         # New advisories must not wait for a git host or a slow tool.
@@ -56,8 +58,10 @@ def read_latest_upload(run: Run) -> Source:
 def read_upload(run: Run, upload: Upload) -> Source:
     run.upload, run.source_name = upload, upload.name
     known = run.target.source_run
-    same = known and known.upload and (known.upload.sha256, known.upload.name) == (upload.sha256, upload.name)
-    if same and (source := recall(run)):
+    if known and known.upload_id == upload.pk:
+        known.upload = upload
+    last = known and known.upload
+    if last and (last.sha256, last.name) == (upload.sha256, upload.name) and (source := recall(run)):
         return source
     try:
         return Source(run.tool, external.read_upload(upload, run.tool))

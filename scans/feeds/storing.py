@@ -12,7 +12,7 @@ from itertools import islice
 from typing import TypeVar
 
 import msgspec
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import Max, Q, QuerySet
 from django.utils import timezone
 
@@ -51,6 +51,8 @@ def store_advisories(ecosystem: str, records: Iterable[Record], *, complete: boo
     try:
         staged = sum(stage(load, batch) for batch in batches(changed, STAGED_AT_ONCE))
         gone = list(unseen.keys() - spared) if complete else []
+        if staged >= STAGED_AT_ONCE:
+            update_statistics()
         if staged or gone:
             publish(load, gone)
         return staged + len(gone)
@@ -86,6 +88,14 @@ def stage(load: FeedLoad, batch: list[tuple[Record, str]]) -> int:
         for name in (record.id, *record.aliases)
     )
     return len(batch)
+
+
+def update_statistics() -> None:
+    """Until PostgreSQL knows of the new rows, it plans joins that take quadratic time."""
+    if connection.vendor == "postgresql":
+        tables = (model._meta.db_table for model in (FeedLoad, Advisory, AffectedPackage, AdvisoryName))
+        with connection.cursor() as cursor:
+            cursor.execute(f"ANALYZE {', '.join(tables)}")
 
 
 @transaction.atomic

@@ -1,3 +1,3 @@
-from alerts.api import channels, notifications
+from alerts.api import cases, channels, notifications
 
-__all__ = ["channels", "notifications"]
+__all__ = ["cases", "channels", "notifications"]

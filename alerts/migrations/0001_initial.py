@@ -92,6 +92,145 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Case",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("uid", models.UUIDField(default=uuid.uuid4, editable=False, unique=True)),
+                (
+                    "track",
+                    models.CharField(
+                        choices=[
+                            ("vulnerability", "Actively exploited vulnerability"),
+                            ("incident", "Severe incident"),
+                        ],
+                        default="vulnerability",
+                        max_length=15,
+                        verbose_name="track",
+                    ),
+                ),
+                ("title", models.CharField(max_length=200, verbose_name="title")),
+                (
+                    "drill",
+                    models.BooleanField(
+                        default=False,
+                        help_text="An exercise, marked as one everywhere. This cannot be changed later.",
+                        verbose_name="drill",
+                    ),
+                ),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("open", "Open"),
+                            ("reported", "Reported"),
+                            ("not_reportable", "Not reportable"),
+                        ],
+                        default="open",
+                        editable=False,
+                        max_length=15,
+                        verbose_name="status",
+                    ),
+                ),
+                (
+                    "created_at",
+                    models.DateTimeField(
+                        default=django.utils.timezone.now, editable=False, verbose_name="created"
+                    ),
+                ),
+                (
+                    "aware_at",
+                    models.DateTimeField(
+                        help_text="When you became aware of it. The 24 and 72 hours count from here.",
+                        verbose_name="time of awareness",
+                    ),
+                ),
+                (
+                    "remedy_at",
+                    models.DateTimeField(
+                        blank=True,
+                        help_text="When a fix or a mitigation became available. A vulnerability's final report is due 14 days later.",
+                        null=True,
+                        verbose_name="remedy available",
+                    ),
+                ),
+                (
+                    "users_told_at",
+                    models.DateTimeField(blank=True, null=True, verbose_name="affected users told"),
+                ),
+                (
+                    "early_warning_at",
+                    models.DateTimeField(blank=True, null=True, verbose_name="early warning filed"),
+                ),
+                (
+                    "early_warning_reference",
+                    models.CharField(blank=True, max_length=200, verbose_name="early warning's reference"),
+                ),
+                (
+                    "notified_at",
+                    models.DateTimeField(blank=True, null=True, verbose_name="notification filed"),
+                ),
+                (
+                    "notification_reference",
+                    models.CharField(blank=True, max_length=200, verbose_name="notification's reference"),
+                ),
+                (
+                    "final_report_at",
+                    models.DateTimeField(blank=True, null=True, verbose_name="final report filed"),
+                ),
+                (
+                    "final_report_reference",
+                    models.CharField(blank=True, max_length=200, verbose_name="final report's reference"),
+                ),
+                ("drafts", models.JSONField(blank=True, default=dict)),
+                (
+                    "not_reportable_reason",
+                    models.TextField(blank=True, max_length=20000, verbose_name="why it is not reportable"),
+                ),
+            ],
+            options={
+                "verbose_name": "reporting case",
+                "verbose_name_plural": "reporting cases",
+            },
+        ),
+        migrations.CreateModel(
+            name="CaseEvent",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("uid", models.UUIDField(default=uuid.uuid4, editable=False, unique=True)),
+                ("sealed", models.BooleanField(db_default=False, default=False, editable=False)),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("opened", "Opened"),
+                            ("changed", "Changed"),
+                            ("filed", "Filing recorded"),
+                            ("not_reportable", "Ended as not reportable"),
+                            ("reopened", "Reopened"),
+                        ],
+                        max_length=15,
+                    ),
+                ),
+                ("changes", models.JSONField()),
+                ("standing", models.JSONField()),
+                ("by", models.CharField(max_length=254)),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+            ],
+            options={
+                "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
             name="Channel",
             fields=[
                 (

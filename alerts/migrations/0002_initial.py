@@ -1,5 +1,6 @@
 import django.db.models.deletion
 import django.db.models.functions.text
+from django.conf import settings
 from django.db import migrations, models
 
 import core.tenancy.identity
@@ -12,6 +13,7 @@ class Migration(migrations.Migration):
         ("alerts", "0001_initial"),
         ("core", "0001_initial"),
         ("scans", "0001_initial"),
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
@@ -63,6 +65,64 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="attempt",
+            name="tenant",
+            field=models.ForeignKey(
+                default=core.tenancy.identity.current_tenant_id,
+                editable=False,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to="core.tenant",
+            ),
+        ),
+        migrations.AddField(
+            model_name="case",
+            name="findings",
+            field=models.ManyToManyField(
+                blank=True, related_name="cases", to="scans.finding", verbose_name="findings"
+            ),
+        ),
+        migrations.AddField(
+            model_name="case",
+            name="owner",
+            field=models.ForeignKey(
+                blank=True,
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+                verbose_name="owner",
+            ),
+        ),
+        migrations.AddField(
+            model_name="case",
+            name="project",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="cases",
+                to="core.project",
+                verbose_name="project",
+            ),
+        ),
+        migrations.AddField(
+            model_name="case",
+            name="tenant",
+            field=models.ForeignKey(
+                default=core.tenancy.identity.current_tenant_id,
+                editable=False,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to="core.tenant",
+            ),
+        ),
+        migrations.AddField(
+            model_name="caseevent",
+            name="case",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="events", to="alerts.case"
+            ),
+        ),
+        migrations.AddField(
+            model_name="caseevent",
             name="tenant",
             field=models.ForeignKey(
                 default=core.tenancy.identity.current_tenant_id,
@@ -173,6 +233,16 @@ class Migration(migrations.Migration):
             model_name="alert",
             index=models.Index(
                 condition=models.Q(("awaited", True)), fields=["raised_at"], name="alert_awaited"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="case",
+            index=models.Index(condition=models.Q(("status", "open")), fields=["tenant"], name="case_open"),
+        ),
+        migrations.AddIndex(
+            model_name="caseevent",
+            index=models.Index(
+                condition=models.Q(("sealed", False)), fields=["id"], name="case_event_unsealed"
             ),
         ),
         migrations.AddIndex(

@@ -7,6 +7,8 @@ run at once. A job that someone holds at that moment waits for the next tick.
 import logging
 import time
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from datetime import datetime
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -21,7 +23,7 @@ from recurrence.models.jobs import Job
 from recurrence.reminders import Stage, remind_first_time
 from recurrence.rounds import clock, start_downstream
 from recurrence.runs import scan_automatically
-from recurrence.statements import Start, carry_answers, start_rounds
+from recurrence.statements import Start, carry_answers, follow_keys, start_rounds
 from recurrence.stopping import ENDED
 
 log = logging.getLogger(__name__)
@@ -42,12 +44,34 @@ def is_due(now: datetime) -> Q:
 def advance_due_jobs(budget: float | None = None) -> None:
     """Stops after `budget` seconds, by default in good time for the next tick."""
     stop = time.monotonic() + (settings.TICK_SECONDS * 0.8 if budget is None else budget)
+    if len(advance(Job.objects.all())) < CHUNK:
+        return
+    if connection.vendor == "sqlite" or connection.in_atomic_block:
+        drain(stop)
+        return
+    # In a backlog, a second connection keeps the database busy while this one computes dates.
+    with ThreadPoolExecutor(1) as pool:
+        second = pool.submit(copy_context().run, drain_and_close, stop)
+        drain(stop)
+        second.result()
+
+
+def drain(stop: float) -> None:
     jobs = Job.objects.all()
-    while len(chunk := advance(jobs)) == CHUNK and time.monotonic() < stop:
-        # Skips the index entries that earlier chunks left dead.
-        jobs = Job.objects.filter(next_due_at__gte=chunk[-1].next_due_at)
+    while time.monotonic() < stop:
         if connection.vendor == "sqlite":
             time.sleep(SQLITE_PAUSE)
+        if len(chunk := advance(jobs)) < CHUNK:
+            return
+        # Skips the index entries that earlier chunks left dead.
+        jobs = Job.objects.filter(next_due_at__gte=chunk[-1].next_due_at)
+
+
+def drain_and_close(stop: float) -> None:
+    try:
+        drain(stop)
+    finally:
+        connection.close()
 
 
 def advance(jobs: QuerySet[Job]) -> list[Due]:
@@ -57,6 +81,7 @@ def advance(jobs: QuerySet[Job]) -> list[Due]:
     due = due.select_for_update(skip_locked=True, no_key=True, of=["self"]).order_by("next_due_at")
     try:
         with transaction.atomic():
+            follow_keys()
             chunk = list(due.values_list(*COLUMNS, "stops", named=True)[:CHUNK])
             if stopped := [job.id for job in chunk if job.stops]:
                 Job.objects.filter(pk__in=stopped).update(next_due_at=None)

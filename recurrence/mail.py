@@ -10,6 +10,7 @@ from alerts.messages import Message, composes
 from alerts.models.ledger import Kind, Notification
 from recurrence.models.rounds import Round
 from recurrence.reminders import Stage
+from recurrence.schedules import mail as mail  # delivery looks for composers only here
 from recurrence.summary import when
 
 

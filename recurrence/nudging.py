@@ -7,6 +7,7 @@ from django.utils import timezone
 from recurrence.models.jobs import Job
 from recurrence.models.rounds import Round
 from recurrence.reminders import Stage, remind
+from recurrence.statements import follow_keys
 from recurrence.stopping import ENDED
 
 CHUNK = 500
@@ -19,6 +20,7 @@ def nudge() -> None:
 
 @transaction.atomic
 def nudge_some() -> bool:
+    follow_keys()
     now = timezone.now()
     waiting = Round.objects.filter(nudge_at__lte=now)
     candidates = list(waiting.values_list("job", flat=True)[:CHUNK])

@@ -16,7 +16,7 @@ from alerts.ledger import PRIORITY
 from alerts.models.ledger import Kind
 
 
-class Start(msgspec.Struct):
+class Start(msgspec.Struct, omit_defaults=True):
     """A round that starts. Times are in UTC."""
 
     job: int
@@ -26,9 +26,9 @@ class Start(msgspec.Struct):
     skipped: int
     due_at: datetime
     next_due_at: datetime
-    nudge_at: datetime | None
-    deadline: datetime | None
-    overdue_at: datetime | None
+    nudge_at: datetime | None = None
+    deadline: datetime | None = None
+    overdue_at: datetime | None = None
 
 
 TYPES = {int: "bigint", str: "text"}
@@ -44,14 +44,12 @@ def sqlite_column(name: str) -> str:
 DIALECTS = {
     "postgresql": {
         "starts": f"json_to_recordset(%(starts)s) AS s({', '.join(map(' '.join, COLUMNS.items()))})",
-        "among": "= ANY(translate(%(jobs)s, '[]', '{}')::bigint[])",
         "uid": "(%(stamp)s || right(gen_random_uuid()::text, 21))::uuid",
         "object": "jsonb_build_object",
     },
     "sqlite": {
         "starts": f"(SELECT {', '.join(f'{sqlite_column(name)} AS {name}' for name in COLUMNS)}"
         " FROM json_each(%(starts)s)) AS s",
-        "among": "IN (SELECT value FROM json_each(%(jobs)s))",
         "uid": "%(stamp)s || substr(lower(hex(randomblob(10))), 1, 3) || '8'"
         " || substr(lower(hex(randomblob(8))), 2)",
         "object": "json_object",
@@ -67,7 +65,7 @@ FROM {starts} WHERE id = s.job
 CLOSE_ROUNDS = """
 UPDATE recurrence_round
 SET status = CASE number WHEN 1 THEN 'rolled_over' ELSE 'missed' END, finished_at = %(now)s, nudge_at = NULL
-WHERE job_id {among} AND status = 'open'
+WHERE job_id IN ({jobs}) AND status = 'open'
 """
 OPEN_ROUNDS = """
 INSERT INTO recurrence_round (uid, tenant_id, job_id, number, due_at, started_at, skipped, nudge_at, deadline)
@@ -81,7 +79,7 @@ JOIN recurrence_round this ON this.job_id = job.id AND this.number = job.run_cou
 JOIN recurrence_round previous ON previous.job_id = job.id AND previous.number = job.run_count
 JOIN recurrence_answer answer ON answer.round_id = previous.id
 JOIN recurrence_question question ON question.id = answer.question_id AND question.position IS NOT NULL
-WHERE job.id {among}
+WHERE job.id IN ({jobs})
 """
 REMIND = """
 INSERT INTO alerts_notification (
@@ -99,7 +97,7 @@ FROM recurrence_job job
 JOIN core_tenant tenant ON tenant.id = job.tenant_id
 {audience}
 JOIN core_user person ON person.id = place.user_id AND person.is_active
-WHERE job.id {among}
+WHERE job.id IN ({jobs})
 RETURNING occurrence
 """
 ASSIGNEES = """JOIN recurrence_job_assignees link ON link.job_id = job.id
@@ -108,30 +106,43 @@ MANAGERS = "JOIN core_participant place ON place.project_id = job.project_id AND
 ADMINS = "JOIN core_membership place ON place.tenant_id = job.tenant_id AND place.role = 'admin'"
 
 
-def as_json(value: Any) -> str:
-    return msgspec.json.encode(value).decode()
-
-
-def execute(statement: str, now: datetime, **params: Any) -> list[tuple[Any, ...]]:
+def execute(
+    statement: str, now: datetime, jobs: Collection[int] = (), **params: Any
+) -> list[tuple[Any, ...]]:
     params["now"] = connection.ops.adapt_datetimefield_value(now)
     # Version 7 uuids begin with the time, so a chunk's entries land on a few pages of their index.
     params["stamp"] = f"{time.time_ns() // 10**6:012x}7"
     with connection.cursor() as cursor:
-        cursor.execute(statement.format(**DIALECTS[connection.vendor]), params)
+        cursor.execute(
+            statement.format(jobs=",".join(f"{job:d}" for job in jobs), **DIALECTS[connection.vendor]), params
+        )
         return list(cursor.fetchall()) if cursor.description else []
+
+
+def follow_keys() -> None:
+    """For this transaction. With stale statistics PostgreSQL would read a whole table for each row."""
+    if connection.vendor == "postgresql":
+        off = (
+            "jit",
+            *(f"enable_{way}" for way in ("seqscan", "bitmapscan", "hashjoin", "mergejoin", "material")),
+        )
+        with connection.cursor() as cursor:
+            cursor.execute(
+                "SET LOCAL join_collapse_limit = 1;" + "".join(f"SET LOCAL {name} = off;" for name in off)
+            )
 
 
 def start_rounds(starts: Sequence[Start], *, unfinished: Collection[int], now: datetime) -> None:
     if unfinished:
-        execute(CLOSE_ROUNDS, now, jobs=as_json(unfinished))
-    rows = as_json(starts)
+        execute(CLOSE_ROUNDS, now, unfinished)
+    rows = msgspec.json.encode(starts).decode()
     execute(ADVANCE, now, starts=rows)
     execute(OPEN_ROUNDS, now, starts=rows)
 
 
 def carry_answers(jobs: Collection[int], now: datetime) -> None:
     if jobs:
-        execute(CARRY_ANSWERS, now, jobs=as_json(jobs))
+        execute(CARRY_ANSWERS, now, jobs)
 
 
 def insert_reminders(jobs: Collection[int], stage: str, audiences: Sequence[str], now: datetime) -> None:
@@ -140,5 +151,5 @@ def insert_reminders(jobs: Collection[int], stage: str, audiences: Sequence[str]
     fixed = {"kind": kind.value, "stage": stage, "priority": PRIORITY[kind]}
     for audience in audiences:
         if untold:
-            told = execute(REMIND.replace("{audience}", audience), now, jobs=as_json(untold), **fixed)
+            told = execute(REMIND.replace("{audience}", audience), now, untold, **fixed)
             untold -= {int(occurrence.split(":")[1]) for (occurrence,) in told}

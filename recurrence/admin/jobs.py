@@ -23,6 +23,7 @@ from recurrence.admin.plans import JobForm
 from recurrence.agenda import is_overdue
 from recurrence.jobs import delete_job, has_history
 from recurrence.models.jobs import Job
+from recurrence.repeating import COLUMNS
 from recurrence.summary import next_due, rhythm, when
 
 TONES: dict[str, str] = {Job.Status.PROCESSING: "dc-warning", Job.Status.COMPLETED: "dc-success"}
@@ -56,6 +57,7 @@ class JobPage(Doing, Page[Job]):
         (_("Recurrence"), {"fields": [("unit", "interval"), ("starts_at", "time_zone"), "dates"]}),
         (_("More settings"), {"fields": ["hours_allowed", "audit", "upstream", "key"]}),
     ]
+    exclude = COLUMNS  # the form has fields of its own by these names
     readonly_fields = ["dates"]
     autocomplete_fields = ["upstream"]
     list_display = ["title", "project", "state", "repetition", "round_number", "next_round", "assigned"]

@@ -237,6 +237,7 @@ class Migration(migrations.Migration):
                 (
                     "tenant",
                     models.ForeignKey(
+                        db_index=False,
                         default=core.tenancy.identity.current_tenant_id,
                         editable=False,
                         on_delete=django.db.models.deletion.PROTECT,
@@ -347,6 +348,7 @@ class Migration(migrations.Migration):
                 (
                     "tenant",
                     models.ForeignKey(
+                        db_constraint=False,
                         default=core.tenancy.identity.current_tenant_id,
                         editable=False,
                         on_delete=django.db.models.deletion.PROTECT,

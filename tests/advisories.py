@@ -38,7 +38,9 @@ def load(*records):
 
 def load_kev(*cves):
     """Add CVE ids to those known to be exploited."""
-    load_files({KEV_FILE: catalogue(*cves, *KevEntry.objects.values_list("cve", flat=True))})
+    load_files(
+        {KEV_FILE: catalogue(*cves, *KevEntry.objects.filter(listed=True).values_list("cve", flat=True))}
+    )
 
 
 def catalogue(*cves):

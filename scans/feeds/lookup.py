@@ -7,15 +7,14 @@ from django.utils import timezone
 from msgspec import Struct
 
 from scans.feeds import snapshot
-from scans.feeds.storing import batches
-from scans.matching.ecosystems import ECOSYSTEMS, package_path
+from scans.matching.ecosystems import ECOSYSTEMS
+from scans.matching.ecosystems import package_of as package_of
 from scans.matching.matches import Match, matches_of, smallest_clear
 from scans.models.feeds import (
     AdvisoryName,
     KevEntry,
     TouchedPackage,
     loaded_osv_feeds,
-    newest_loads,
     published_advisories,
 )
 from scans.problems import Problem, gettext_noop
@@ -32,22 +31,16 @@ NOT_LOADED = gettext_noop("No advisories are loaded for %(ecosystem)s.")
 class Touched(Struct):
     packages: set[str]  # whose advisories changed; an ecosystem's first load does not list its own
     ecosystems: set[str]  # first loaded
-    exploited: set[str]  # CVE ids that entered KEV
+    exploited: set[str]  # CVE ids that entered or left KEV
 
 
 def current_load() -> int:
-    return newest_loads().values_list("number", flat=True).first() or 0
+    return snapshot.current().number
 
 
 def loaded_ecosystems() -> dict[str, datetime]:
     """The ecosystems that have advisories, each with their date."""
     return {name: as_of or timezone.now() for name, as_of in loaded_osv_feeds().values_list("name", "as_of")}
-
-
-def package_of(component: Component) -> str:
-    if ecosystem := ECOSYSTEMS.get(component.type):
-        return package_path(ecosystem, component.name)
-    return f"{component.type}/{component.name}"
 
 
 def match(components: Iterable[Component]) -> dict[Component, list[Match] | Problem]:
@@ -63,9 +56,8 @@ def match(components: Iterable[Component]) -> dict[Component, list[Match] | Prob
         answers[component] = UNKNOWN_VERSION if answer is None else answer
     candidates = data.candidates(set(packages.values()))
     for component, package in packages.items():
-        if (
-            found := matches_of(ECOSYSTEMS[component.type], component.version, candidates[package])
-        ) is not None:
+        found = matches_of(ECOSYSTEMS[component.type], component.version, candidates[package])
+        if found is not None:
             answers[component] = found
     data.answers.keep({component: answers[component] for component in packages})
     return answers
@@ -88,15 +80,12 @@ def smallest_clear_version(component: Component, at_least: str) -> str | None:
     if not (ecosystem := ECOSYSTEMS.get(component.type)):
         return None
     package = package_of(component)
-    return smallest_clear(
-        ecosystem, component.version, snapshot.current().candidates({package})[package], at_least
-    )
+    candidates = snapshot.current().candidates({package})[package]
+    return smallest_clear(ecosystem, component.version, candidates, at_least)
 
 
 def exploited(ids: Iterable[str]) -> set[str]:
-    cves = {id_ for id_ in ids if id_.startswith("CVE-")}
-    listed = KevEntry.objects.values_list("cve", flat=True)
-    return {cve for batch in batches(cves) for cve in listed.filter(cve__in=batch)}
+    return snapshot.current().exploited.intersection(ids)
 
 
 def touched_since(load: int) -> Touched:
@@ -112,6 +101,5 @@ def records_named(id_: str) -> set[str]:
     prefix, hyphen, rest = id_.strip().partition("-")
     spellings = {id_.strip(), id_.strip().upper(), prefix.upper() + hyphen + rest.lower()}
     advisories = published_advisories().filter(names__name__in=spellings)
-    return (
-        set(AdvisoryName.objects.filter(advisory__in=advisories).values_list("name", flat=True)) or spellings
-    )
+    names = AdvisoryName.objects.filter(advisory__in=advisories).values_list("name", flat=True)
+    return set(names) or spellings

@@ -1,26 +1,29 @@
 """What this process has already read of the current load."""
 
 from collections import defaultdict
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Generic, TypeVar
-from uuid import UUID
 
 import msgspec
 
-from scans.feeds.storing import batches
+from scans.engine.bulk import among, execute
 from scans.matching.matches import Candidate, Match
 from scans.matching.records import Entry
 from scans.models.feeds import (
     AdvisoryName,
     AffectedPackage,
+    FeedLoad,
+    KevEntry,
     loaded_osv_feeds,
-    newest_loads,
 )
 from scans.problems import Problem
 from scans.readers.contents import Component
 from scans.severity import worst
 
 ENTRIES = msgspec.json.Decoder(list[Entry])
+NEWEST_LOAD = (
+    f"SELECT number, uid FROM {FeedLoad._meta.db_table} WHERE number > 0 ORDER BY number DESC LIMIT 1"
+)
 Key = TypeVar("Key")
 Value = TypeVar("Value")
 
@@ -40,33 +43,45 @@ class Memo(Generic[Key, Value]):
 
 
 class Snapshot:
-    def __init__(self) -> None:
-        self.ecosystems = set(loaded_osv_feeds().values_list("name", flat=True))
+    def __init__(self, number: int) -> None:
+        self.number = number
         self.packages: Memo[str, list[Candidate]] = Memo(30_000)
         self.answers: Memo[Component, list[Match] | Problem] = Memo(50_000)
+
+    @cached_property
+    def ecosystems(self) -> set[str]:
+        return set(loaded_osv_feeds().values_list("name", flat=True))
+
+    @cached_property
+    def exploited(self) -> set[str]:
+        return set(KevEntry.objects.filter(listed=True).values_list("cve", flat=True))
 
     def candidates(self, packages: set[str]) -> dict[str, list[Candidate]]:
         known = self.packages.known
         found = {package: known[package] for package in packages if package in known}
-        for batch in batches(packages - found.keys()):
-            read = read_candidates(batch)
+        if unknown := packages - found.keys():
+            read = read_candidates(unknown)
             self.packages.keep(read)
             found |= read
         return found
 
 
 def current() -> Snapshot:
-    return snapshot_of(newest_loads().values_list("uid", flat=True).first())
+    """Every scan asks this several times, and building the query would cost more than running it."""
+    (newest,) = execute(NEWEST_LOAD) or [(0, None)]
+    return snapshot_of(*newest)
 
 
 @lru_cache(maxsize=1)
-def snapshot_of(load: UUID | None) -> Snapshot:
-    """Keyed by uid, because a restored or rolled-back database gives a number out again."""
-    return Snapshot()
+def snapshot_of(number: int, uid: object) -> Snapshot:
+    """Keyed by uid too, because a restored or rolled-back database gives a number out again."""
+    return Snapshot(number)
 
 
-def read_candidates(packages: list[str]) -> dict[str, list[Candidate]]:
-    affected = AffectedPackage.objects.filter(package__in=packages, advisory__load__number__isnull=False)
+def read_candidates(packages: set[str]) -> dict[str, list[Candidate]]:
+    affected = AffectedPackage.objects.filter(
+        package__in=among(packages, "text"), advisory__load__number__isnull=False
+    )
     columns = [f"advisory__{name}" for name in ("osv_id", "aliases", "upstream", "summary", "ecosystem")]
     rows = list(affected.values_list("package", "entries", *columns))
     ratings = ratings_around({row[0] for row in rows}) if rows else {}
@@ -83,7 +98,9 @@ def read_candidates(packages: list[str]) -> dict[str, list[Candidate]]:
 
 def ratings_around(packages: set[str]) -> dict[str, list[tuple[str, str]]]:
     """For each name in these packages' advisories, the id and severity of every rated record that has it."""
-    names = AdvisoryName.objects.filter(advisory__affectedpackage__package__in=packages).values("name")
+    names = AdvisoryName.objects.filter(
+        advisory__affectedpackage__package__in=among(packages, "text")
+    ).values("name")
     named = AdvisoryName.objects.filter(name__in=names, advisory__load__number__isnull=False)
     rated = named.exclude(advisory__severity="unknown")
     ratings = defaultdict(list)

@@ -132,10 +132,14 @@ def touch(advisories: QuerySet[Advisory], number: int, *, own: bool) -> None:
 def store_kev(cves: set[str]) -> int:
     """Replace the catalogue. Counts the changes."""
     number = next_number()
-    known = set(KevEntry.objects.values_list("cve", flat=True))
+    known = set(KevEntry.objects.filter(listed=True).values_list("cve", flat=True))
     if cves != known:
-        KevEntry.objects.filter(cve__in=known - cves).delete()
-        KevEntry.objects.bulk_create(KevEntry(cve=cve, load=number) for cve in cves - known)
+        KevEntry.objects.bulk_create(
+            [KevEntry(cve=cve, listed=cve in cves, load=number) for cve in cves ^ known],
+            update_conflicts=True,
+            unique_fields=["cve"],
+            update_fields=["listed", "load"],
+        )
         FeedLoad.objects.create(feed=KEV, number=number)
         Feed.objects.filter(name=KEV, first_load=None).update(first_load=number)
     return len(cves ^ known)

@@ -2,6 +2,8 @@
 
 import re
 
+from scans.readers.contents import Component
+
 ECOSYSTEMS = {
     "cargo": "crates.io",
     "composer": "Packagist",
@@ -26,3 +28,9 @@ def package_key(ecosystem: str, name: str) -> str:
 def package_path(ecosystem: str, name: str) -> str:
     """A package's key across all ecosystems, such as PyPI/oslo-utils."""
     return f"{ecosystem}/{package_key(ecosystem, name)}"
+
+
+def package_of(component: Component) -> str:
+    if ecosystem := ECOSYSTEMS.get(component.type):
+        return package_path(ecosystem, component.name)
+    return f"{component.type}/{component.name}"

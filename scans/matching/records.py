@@ -90,8 +90,11 @@ def read_record(data: bytes, ecosystem: str) -> Record:
     rated = "critical" if record.id.startswith("MAL-") else rating(record.severity, record.database_specific)
     packages: dict[str, list[Entry]] = {}
     for affected in record.affected or ():
-        if affected.package and affected.package.ecosystem.partition(":")[0] == ecosystem:
-            entries = packages.setdefault(package_path(ecosystem, affected.package.name), [])
+        if (
+            affected.package
+            and affected.package.ecosystem.partition(":")[0].strip().lower() == ecosystem.lower()
+        ):
+            entries = packages.setdefault(package_path(ecosystem, affected.package.name.strip()), [])
             entries += [] if record.withdrawn else [entry_of(affected, ecosystem, rated)]
     ratings = [rated, *(entry.severity for entries in packages.values() for entry in entries)]
     return Record(

@@ -72,6 +72,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("cve", models.CharField(max_length=30, unique=True)),
+                ("listed", models.BooleanField(default=True)),
                 ("load", models.PositiveIntegerField(db_index=True)),
             ],
         ),

@@ -92,15 +92,12 @@ class TouchedPackage(models.Model):
 
 class KevEntry(models.Model):
     cve = models.CharField(max_length=30, unique=True)
-    load = models.PositiveIntegerField(db_index=True)  # the one that it entered with
+    listed = models.BooleanField(default=True)
+    load = models.PositiveIntegerField(db_index=True)  # the one with which it entered or left
 
 
 def published_advisories() -> models.QuerySet[Advisory]:
     return Advisory.objects.filter(load__number__isnull=False)
-
-
-def newest_loads() -> models.QuerySet[FeedLoad]:
-    return FeedLoad.objects.filter(number__isnull=False).order_by("-number")
 
 
 def loaded_osv_feeds() -> models.QuerySet[Feed]:

@@ -3,8 +3,9 @@ from django.db import transaction
 
 from scans.feeds import lookup
 from scans.feeds.snapshot import Memo
+from scans.feeds.sources import KEV_FILE
 from scans.readers.contents import Component
-from tests.advisories import advisory, load, load_kev
+from tests.advisories import advisory, catalogue, load, load_files, load_kev
 from tests.scans.feeds.files import answer, component, ids
 
 pytestmark = pytest.mark.django_db
@@ -73,6 +74,13 @@ def test_only_new_kev_entries_are_touched():
     assert lookup.touched_since(1) == lookup.Touched(set(), set(), {"CVE-2026-0002"})
     assert lookup.exploited(["CVE-2026-0001", "CVE-2026-0003", "GHSA-1"]) == {"CVE-2026-0001"}
     assert lookup.loaded_ecosystems() == {}
+
+
+def test_an_entry_that_leaves_kev_is_touched_and_no_longer_exploited():
+    load_kev("CVE-2026-0001", "CVE-2026-0002")
+    load_files({KEV_FILE: catalogue("CVE-2026-0002")})
+    assert lookup.touched_since(1).exploited == {"CVE-2026-0001"}
+    assert lookup.exploited(["CVE-2026-0001", "CVE-2026-0002"]) == {"CVE-2026-0002"}
 
 
 def test_an_id_in_any_case_finds_its_aliases():

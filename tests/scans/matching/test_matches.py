@@ -72,8 +72,9 @@ def test_a_listed_version_matches_in_any_spelling():
     assert verdict("1.0.0", entry(events("introduced=2 fixed=3"), versions=["1.0", "2.1"])).range == "=1.0.0"
 
 
-def test_an_ecosystem_may_carry_a_suffix():
-    affected = entry(events("introduced=0"), ecosystem="Packagist:https://packages.example/8")
+@pytest.mark.parametrize("spelling", ["Packagist:https://packages.example/8", "packagist "])
+def test_an_ecosystem_may_carry_a_suffix_or_be_typed_loosely(spelling):
+    affected = entry(events("introduced=0"), ecosystem=spelling)
     assert verdict("1.0.0", affected, ecosystem="Packagist").id == "TEST-1"
 
 

@@ -70,10 +70,12 @@ def names_of(stored: Iterable[Record], survey: Survey) -> set[str]:
     return {name for each in known for name in (*each.ids, *each.upstream)}
 
 
-def compare(stored: Iterable[Record], survey: Survey, exploited: Collection[str]) -> list[Outcome]:
+def compare(stored: list[Record], survey: Survey, exploited: Collection[str]) -> list[Outcome]:
     """An outcome for every finding, changed or not. Give the stored ones oldest first."""
     outcomes = []
+    age = {record.uid: place for place, record in enumerate(stored)}
     for group in grouped(stored, survey.observations):
+        group.stored.sort(key=lambda each: (each.state != "open", age[each.uid]))
         now = settle(group, survey)
         if now.state == "open":
             now.exploited = any(name in exploited for name in (*now.ids, *now.upstream))
@@ -105,7 +107,6 @@ def grouped(stored: Iterable[Record], observations: Iterable[Observation]) -> It
 
 
 def settle(group: Group, survey: Survey) -> Record:
-    group.stored.sort(key=lambda each: each.state != "open")
     current: dict[object, Sighting] = {}
     group.seen.sort(key=lambda each: (-RANK[each.sighting.severity], each.ids[0], each.sighting.version))
     for each in group.seen:

@@ -37,14 +37,14 @@ CASES = {
         archive({"app-1/requirements.txt": FLASK}),
         archive({"app-2/requirements.txt": "flask==2.0\nclick\n"}),
     ),
-    "gone from its scanner's report": ("fixed", trivy("CVE-2026-1"), trivy()),
+    "gone from its scanner's report": ("fixed", trivy("CVE-2026-0001"), trivy()),
     "no longer reported at that version": (
         "withdrawn",
         sarif(at_line(1)),
         sarif(at_line(1, suppressions=[{"kind": "inSource"}])),
     ),
     "gone from another scanner's report": ("open", sarif(at_line(1)), sarif(tool="Other")),
-    "an SBOM after a report": ("open", trivy("CVE-2026-1"), sbom(NEW)),
+    "an SBOM after a report": ("open", trivy("CVE-2026-0001"), sbom(NEW)),
     "gone from a report, but still in the SBOM": ("open", sbom(OLD), trivy("GHSA-1"), trivy()),
 }
 

@@ -29,7 +29,7 @@ def test_a_finding_keeps_its_triage_when_its_cve_replaces_its_ghsa(target):
     dismiss(target.findings.get())
     load(
         advisory("GHSA-1", "flask", withdrawn="2026-01-01T00:00:00Z"),
-        advisory("CVE-2026-1", "flask", aliases=["GHSA-1"]),
+        advisory("CVE-2026-0001", "flask", aliases=["GHSA-1"]),
     )
     assert events(rescan(target)) == []
     assert target.findings.values_list("state", "verdict").get() == ("open", "not_affected")
@@ -49,13 +49,13 @@ def test_a_new_alias_merges_two_findings_with_their_triage_history_and_announcem
 
 
 def test_one_advisory_in_two_packages_is_two_findings(target):
-    scan(target, trivy("CVE-2026-1", ("CVE-2026-1", {"PkgName": "click"})))
+    scan(target, trivy("CVE-2026-0001", ("CVE-2026-0001", {"PkgName": "click"})))
     assert states(target) == ["open", "open"]
 
 
 def test_reports_that_differ_only_in_a_description_bring_nothing_new(target):
-    scan(target, trivy(("CVE-2026-1", {"Title": "Before"})))
-    assert events(scan(target, trivy(("CVE-2026-1", {"Title": "After"})))) == []
+    scan(target, trivy(("CVE-2026-0001", {"Title": "Before"})))
+    assert events(scan(target, trivy(("CVE-2026-0001", {"Title": "After"})))) == []
     assert target.findings.get().summary == "After"
 
 
@@ -93,8 +93,8 @@ def test_a_vector_is_scored_and_no_rating_is_unknown(target):
 
 @pytest.mark.parametrize("link", ["aliases", "upstream"])
 def test_a_finding_is_exploited_through_an_alias_or_upstream(target, link):
-    load(advisory("GHSA-1", "flask", **{link: ["CVE-2026-1"]}))
-    load_kev("CVE-2026-1")
+    load(advisory("GHSA-1", "flask", **{link: ["CVE-2026-0001"]}))
+    load_kev("CVE-2026-0001")
     scan(target, sbom(OLD))
     assert target.findings.get().exploited
 
@@ -115,6 +115,6 @@ def test_a_nested_component_behind_a_byte_order_mark_is_found(target):
 
 def test_a_cyclonedx_file_is_both_a_list_and_a_report(target):
     click = {"type": "library", "name": "click", "bom-ref": "c", "purl": "pkg:pypi/click@8.0"}
-    flaw = {"id": "CVE-2026-9", "ratings": [{"severity": "low"}], "affects": [{"ref": "c"}]}
+    flaw = {"id": "CVE-2026-0009", "ratings": [{"severity": "low"}], "affects": [{"ref": "c"}]}
     run = scan(target, json.dumps(json.loads(sbom(OLD, click)) | {"vulnerabilities": [flaw]}).encode())
     assert (run.checked, run.high_count, run.low_count) == (2, 1, 1)

@@ -3,7 +3,7 @@ from datetime import timedelta
 import time_machine
 from django.db import transaction
 from django.utils import timezone
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 from core.tenancy.identity import system
@@ -81,11 +81,11 @@ def test_an_unrated_finding_that_becomes_critical_is_raised(target):
 
 
 def test_an_imported_report_is_checked_again_against_kev_only(target):
-    scan(target, trivy(("CVE-2026-1", {"Severity": "MEDIUM"})))
+    scan(target, trivy(("CVE-2026-0001", {"Severity": "MEDIUM"})))
     load(advisory("GHSA-2", "flask"))
-    load_kev("CVE-2026-2")
+    load_kev("CVE-2026-0002")
     assert tick() == []
-    load_kev("CVE-2026-1")
+    load_kev("CVE-2026-0001")
     assert [events(run) for run in tick()] == [["exploited"]]
     assert states(target) == ["open"]
 
@@ -112,7 +112,7 @@ def test_expired_triage_queues_one_run(target):
 PACKAGES = st.sampled_from(
     [("pypi", "PyPI", "flask"), ("pypi", "PyPI", "click"), ("cargo", "crates.io", "rand")]
 )
-CVES = st.sampled_from(["CVE-2026-1", "CVE-2026-2"])
+CVES = st.sampled_from(["CVE-2026-0001", "CVE-2026-0002"])
 ADVISORIES = st.builds(
     lambda number, package, **fields: advisory(
         f"{package[0]}-{number}", package[2], ecosystem=package[1], **fields
@@ -135,7 +135,11 @@ def summary(target):
     return sorted(target.findings.values_list(*columns))
 
 
-@settings(max_examples=12, suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow])
+@settings(
+    max_examples=12,
+    phases=[Phase.generate],
+    suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
+)
 @given(first=LISTS, steps=st.lists(st.one_of(ADVISORIES, ADVISORIES, CVES, LISTS), min_size=4, max_size=7))
 def test_the_watch_ends_in_the_same_findings_as_a_full_rescan(target, first, steps):
     with transaction.atomic():

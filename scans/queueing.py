@@ -6,6 +6,7 @@ from uuid import uuid4
 from django.conf import settings
 from django.db import transaction
 from django.db.models import Exists, OuterRef
+from django.db.models.expressions import RawSQL
 from django.utils.translation import gettext as _
 
 from core.models import User
@@ -94,7 +95,7 @@ def queue_runs(
     return {target_id: run_id for target_id, run_id, _uid in queued}
 
 
-def waiting_uploads(target_ids: object) -> dict[int, str | None]:
+def waiting_uploads(target_ids: RawSQL) -> dict[int, str | None]:
     """The requests of unclaimed runs that will read their target's latest source."""
     newer = Upload.objects.filter(target=OuterRef("target"), pk__gt=OuterRef("upload"))
     waiting = Run.objects.filter(target__in=target_ids, status=Run.Status.PENDING, upload__isnull=False)

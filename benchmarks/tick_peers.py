@@ -20,7 +20,9 @@ PLAIN_TABLES = """
 CREATE TABLE job (id bigint PRIMARY KEY, run_count int, next_due_at timestamptz);
 CREATE INDEX ON job (next_due_at);
 CREATE TABLE round (id bigserial PRIMARY KEY, job bigint REFERENCES job, number int, UNIQUE (job, number));
-CREATE TABLE reminder (id bigserial PRIMARY KEY, round bigint REFERENCES round, email text, UNIQUE (round, email));
+CREATE TABLE reminder (
+    id bigserial PRIMARY KEY, round bigint REFERENCES round, email text, UNIQUE (round, email)
+);
 """
 PLAIN_TICK = """
 WITH moved AS (

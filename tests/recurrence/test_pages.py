@@ -51,7 +51,7 @@ def test_someone_with_several_projects_chooses_one_first(project, admin):
     other, browser = ProjectFactory(), browser_as(admin)
     assert "adminform" not in browser.get(f"{JOBS}add/").context
     page = browser.post(f"{JOBS}add/", {"project": other.pk, "confirmed": "1"}, follow=True)
-    assert as_shown(page)["project"] == str(other.pk)
+    assert as_shown(page)["project"] == other.pk
 
 
 def test_a_form_opened_long_ago_rewinds_nothing(job, clock, manager):

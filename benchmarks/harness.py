@@ -51,6 +51,7 @@ def start_site(*, postgres: bool, **environment: str) -> None:
             "BROKER_URL": "",
             "EMAIL_URL": "",
             "FEED_SYNC": "off",
+            "API_RATE_PER_MINUTE": "0",
             **environment,
         }
     )

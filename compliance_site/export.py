@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from django.db.models import QuerySet
 from django.utils.module_loading import import_string
 
 ENDPOINTS = {
@@ -23,10 +24,17 @@ def columns(kind: str) -> list[str]:
     return [name for name, field in fields.items() if not field.write_only]
 
 
-def records(kind: str) -> Iterator[dict[str, Any]]:
+def records(kind: str, among: QuerySet[Any] | None = None) -> Iterator[dict[str, Any]]:
     endpoint = import_string(ENDPOINTS[kind])
     serializer = endpoint.serializer_class(many=True)
+    rows = endpoint.queryset if among is None else endpoint.queryset.filter(pk__in=among.values("pk"))
     last = 0
-    while page := list(endpoint.queryset.filter(pk__gt=last).order_by("pk")[:PAGE]):
+    while page := list(rows.filter(pk__gt=last).order_by("pk")[:PAGE]):
         yield from serializer.to_representation(page)
         last = page[-1].pk
+
+
+def table(kind: str, among: QuerySet[Any] | None = None) -> Iterator[list[Any]]:
+    yield (names := columns(kind))
+    for record in records(kind, among):
+        yield [record.get(name) for name in names]

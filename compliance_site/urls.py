@@ -17,8 +17,13 @@ urlpatterns = [
     path("", include("recurrence.urls")),
     path("", include("alerts.urls")),
     path("", include("scans.urls")),
+    path("admin/", include("compliance_site.sheets.pages")),
     path("admin/", admin.site.urls),
     path("api/v1/schema/", SpectacularAPIView.as_view(), name="schema"),
     path("api/v1/docs/", SpectacularSwaggerSplitView.as_view(), name="api-docs"),
     path("api/v1/", include(router.urls)),
 ]
+
+handler400 = "compliance_site.operations.errors.bad_request"
+handler404 = "compliance_site.operations.errors.not_found"
+handler500 = "compliance_site.operations.errors.server_error"

@@ -1,3 +1,3 @@
-from compliance_site.api import me, parties, people, projects
+from compliance_site.api import imports, me, parties, people, projects
 
-__all__ = ["me", "parties", "people", "projects"]
+__all__ = ["imports", "me", "parties", "people", "projects"]

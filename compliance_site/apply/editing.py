@@ -6,12 +6,15 @@ from typing import Any, TypeVar
 
 from django.core.exceptions import ValidationError
 from django.db import models
-from rest_framework.fields import BooleanField
+from django.utils.translation import gettext as _
 
 from compliance_site.apply.shapes import Named
+from core.models import User
 from core.tenancy.commands import one_line
 
 Row = TypeVar("Row", bound=models.Model)
+YES = {"true", "yes", "y", "on", "1", "是"}
+NO = {"false", "no", "n", "off", "0", "否"}
 
 
 @contextmanager
@@ -25,15 +28,21 @@ def at(place: str) -> Iterator[None]:
 
 def flag(text: str | None) -> bool:
     word = (text or "false").lower()
-    if word not in BooleanField.TRUE_VALUES | BooleanField.FALSE_VALUES:
-        raise ValidationError(f"“{text}” is neither true nor false.")
-    return word in BooleanField.TRUE_VALUES
+    if word not in YES | NO:
+        raise ValidationError(_("“%(text)s” is neither true nor false.") % {"text": text})
+    return word in YES
+
+
+def missing(model: type[models.Model], name: str) -> ValidationError:
+    return ValidationError(
+        _("There is no %(kind)s “%(name)s” here.") % {"kind": model._meta.verbose_name, "name": name}
+    )
 
 
 def find(rows: models.QuerySet[Row] | models.Manager[Row], value: str, by: str = "key") -> Row:
     if row := rows.filter(**{by: value}).first():
         return row
-    raise ValidationError(f"there is no {rows.model._meta.verbose_name} “{value}” here.")
+    raise missing(rows.model, value)
 
 
 def existing(model: type[Row], **identity: Any) -> Row:
@@ -47,7 +56,7 @@ def named(model: type[Row], shape: Named, **owner: models.Model) -> Row:
     )
     for field, parent in owner.items():
         if row.serializable_value(field) != parent.pk:
-            raise ValidationError(f"this key is in use in another {field}.")
+            raise ValidationError(_("This key is already in use."))
         setattr(row, field, parent)
     return row
 
@@ -61,7 +70,7 @@ def assign(row: models.Model, values: dict[str, Any]) -> None:
             elif value is None:
                 value = None if field.null else ""
             elif isinstance(value, str):
-                choices = {spelling(choice): choice for choice, _ in field.flatchoices}
+                choices = {spelling(choice): choice for choice, _label in field.flatchoices}
                 if choices and value and spelling(value) not in choices:
                     raise ValidationError(f"“{value}” is not one of {', '.join(choices.values())}.")
                 value = choices.get(spelling(value)) or field.to_python(value.strip())
@@ -86,7 +95,8 @@ def state(row: models.Model) -> dict[str, Any]:
 class Journal:
     """One line for each object that was created or changed."""
 
-    def __init__(self) -> None:
+    def __init__(self, by: User | None = None) -> None:
+        self.by = by
         self.lines: list[str] = []
 
     @contextmanager

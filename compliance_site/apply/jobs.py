@@ -30,7 +30,7 @@ def described(job: Job) -> dict[str, Any]:
     return {"recurrence": recurrence_of(job), "questions": list(questions)}
 
 
-def apply_job(journal: Journal, project: Project, shape: JobShape) -> None:
+def apply_job(journal: Journal, project: Project, shape: JobShape) -> Job:
     with at(label := f"job {shape.key}"):
         job = named(Job, shape, project=project)
     with journal.edit(label, job, described):
@@ -51,7 +51,8 @@ def apply_job(journal: Journal, project: Project, shape: JobShape) -> None:
                 ]
         if isinstance(shape.recurrence, RecurrenceShape):
             rest["recurrence"] = recurrence_from(shape.recurrence)
-        save_job(job, by=None, **rest)
+        save_job(job, by=journal.by, **rest)
+    return job
 
 
 def recurrence_from(shape: RecurrenceShape) -> dict[str, Any]:

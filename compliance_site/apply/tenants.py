@@ -46,7 +46,7 @@ def apply_user(journal: Journal, shape: UserShape) -> None:
     journal.put(f"membership of {email}", existing(Membership, user=user), shape.given("role"))
 
 
-def apply_version(journal: Journal, system: System, shape: VersionShape) -> None:
+def apply_version(journal: Journal, system: System, shape: VersionShape) -> Version:
     version = existing(Version, system=system, version=shape.version)
     with journal.edit(f"version {system.key} {shape.version}", version):
         for name, text in shape.given("support_end").items():
@@ -55,3 +55,4 @@ def apply_version(journal: Journal, system: System, shape: VersionShape) -> None
         validate_and_save(version)
         if isinstance(shape.targets, list):
             version.targets.set([find(Target.objects, key) for key in shape.targets])
+    return version

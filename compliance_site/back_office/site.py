@@ -9,6 +9,10 @@ class BackOffice(UnfoldAdminSite):  # type: ignore[misc]
     index_title = _("What needs me now?")
     index_template = "back_office/home.html"
 
+    def __init__(self) -> None:
+        super().__init__()
+        self.disable_action("delete_selected")  # it would pass by the rules that guard each deletion
+
     def has_permission(self, request: HttpRequest) -> bool:
         return getattr(request, "member", None) is not None
 

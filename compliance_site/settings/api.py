@@ -6,6 +6,7 @@ REST_FRAMEWORK = {
         "rest_framework.authentication.SessionAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": ["core.tenancy.authentication.IsMember"],
+    "DEFAULT_THROTTLE_CLASSES": ["compliance_site.operations.rates.PerMinute"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_FILTER_BACKENDS": [
         "core.projects.listing.Filters",

@@ -124,14 +124,16 @@ class Keyed(Public):
         return self.name
 
     def save(self, *args: Any, **kwargs: Any) -> None:
-        if not self.key:
-            slug = slugify(self.name.replace(".", "-"))[:80]
-            self.key = slug if slug and not self.is_taken(slug) else f"{slug}-{self.uid.hex[:8]}".lstrip("-")
+        self.key = self.key or self.free_key()
         super().save(*args, **kwargs)
 
     def clean(self) -> None:
         if self.key and self.is_taken(self.key):
             raise ValidationError({"key": ValidationError(_("This key is already in use."), "unique")})
+
+    def free_key(self) -> str:
+        slug = slugify(self.name.replace(".", "-"))[:80]
+        return slug if slug and not self.is_taken(slug) else f"{slug}-{self.uid.hex[:8]}".lstrip("-")
 
     def is_taken(self, key: str) -> bool:
         return type(self).objects.filter(tenant_id=self.tenant_id, key=key).exclude(pk=self.pk).exists()

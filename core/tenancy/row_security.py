@@ -16,10 +16,10 @@ from core.tenancy.identity import identity
 from core.tenancy.owned import Owned
 
 POLICY = "tenant_isolation"
-# A range rather than "mine or system", because the planner can estimate a range.
+# Wrapped so that the planner uses no index for it: on tables without statistics that led to very slow plans.
 IN_RANGE = (
-    "tenant_id BETWEEN nullif(current_setting('duecourse.first_tenant', true), '')::bigint"
-    " AND nullif(current_setting('duecourse.last_tenant', true), '')::bigint"
+    "coalesce(tenant_id BETWEEN (SELECT nullif(current_setting('duecourse.first_tenant', true), '')::bigint)"
+    " AND (SELECT nullif(current_setting('duecourse.last_tenant', true), '')::bigint), false)"
 )
 # These read no rows, and must run alone or inside a failed transaction.
 UNSCOPED = re.compile(r"\s*(SAVEPOINT|RELEASE|ROLLBACK|VACUUM|(CREATE|DROP) DATABASE|SET)\b", re.IGNORECASE)

@@ -77,7 +77,7 @@ def test_a_file_saved_or_typed_another_way_means_the_same(apply, text, encoding)
     [
         ("unit: monthly", "unit: fortnightly", r"job scan: recurrence.unit: .*GRC_400141"),
         ("auto_execute: yes", "auto_execute: maybe", "job scan: recurrence.auto_execute: “maybe”"),
-        ("audit: yearly", "audit: other", "job scan: audit: there is no audit “other”"),
+        ("audit: yearly", "audit: other", "job scan: audit: There is no audit “other”"),
         ("assignees:", "assignee:", r"unknown field `assignee` - at `projects\[0\].jobs\[1\]`"),
         ("2027-06-30", "01/02/2027", "support_end: “01/02/2027” could mean"),
         ("role: admin", "role: boss", "role: “boss” is not one of admin, auditor, member"),

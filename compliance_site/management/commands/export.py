@@ -1,12 +1,11 @@
 import json
 from argparse import ArgumentParser
-from itertools import chain
 from typing import Any
 
 from django.utils import timezone
 from rest_framework.utils.encoders import JSONEncoder
 
-from compliance_site.export import ENDPOINTS, columns, records
+from compliance_site.export import ENDPOINTS, records, table
 from core.projects.tables import write_csv
 from core.tenancy import commands
 from core.tenancy.identity import in_tenant
@@ -25,10 +24,7 @@ class Command(commands.Command):
         self.stdout.ending = ""
         with in_tenant(tenant.pk), timezone.override(tenant.zone):
             if options["format"] == "csv":
-                names = columns(kind)
-                write_csv(
-                    self.stdout, chain([names], ([row.get(name) for name in names] for row in records(kind)))
-                )
+                write_csv(self.stdout, table(kind))
                 return
             self.stdout.write("[")
             for index, row in enumerate(records(kind)):

@@ -9,8 +9,8 @@ from django.db.models import Q, QuerySet
 from msgspec.structs import replace
 
 from scans.engine.bulk import as_json, execute, insert, json_rows
-from scans.engine.observations import Source, package_of
-from scans.matching.ecosystems import ECOSYSTEMS, package_path
+from scans.engine.observations import Source
+from scans.matching.ecosystems import ECOSYSTEMS, package_of, package_path
 from scans.models.components import Holding, Inventory, StoredComponent
 from scans.models.runs import Run
 from scans.models.targets import Target

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 
 from msgspec import Struct
 
-from scans.matching.ecosystems import ECOSYSTEMS, package_path
+from scans.matching.ecosystems import package_of
 from scans.matching.matches import Match
 from scans.problems import Problem
 from scans.readers.contents import Component, Document, Reading, Result
@@ -65,12 +65,6 @@ class Source(Struct):
         if reported:
             return Origin(self.tool, self.reading.kind, f"{document.tool} {document.format}", place)
         return Origin(self.tool, self.reading.kind.replace("report", "sbom"), "", place)
-
-
-def package_of(component: Component) -> str:
-    if ecosystem := ECOSYSTEMS.get(component.type):
-        return package_path(ecosystem, component.name)
-    return f"{component.type}/{component.name}"
 
 
 def matched(source: Source, answers: Answers) -> Iterator[Observation]:

@@ -8,7 +8,8 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from scans.engine.observations import Answers, Origin, Sighting, Source, matched, package_of, reported
+from scans.engine.observations import Answers, Origin, Sighting, Source, matched, reported
+from scans.matching.ecosystems import package_of
 from scans.problems import Problem
 from scans.readers.contents import Document
 from scans.readers.names import LOCK_FILES

@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext, pgettext_lazy
 
 from alerts.acknowledging import link_to
+from alerts.cases import mail  # noqa: F401 (only an app's own `mail` module is discovered)
 from alerts.messages import Message, composes
 from alerts.models.ledger import Kind, Notification
 from scans.models.choices import Severity
@@ -96,7 +97,8 @@ def about_findings(row: Notification, heading: str, *paragraphs: str) -> Message
     if facts["exploited_count"]:
         links.append((_("Open a reporting case"), f"/admin/alerts/case/add/?run={row.run_id}"))
     return Message(
-        f"[{row.project}] {heading}: {counts(facts)}",
+        _("[%(project)s] %(heading)s: %(counts)s")
+        % {"project": row.project, "heading": heading, "counts": counts(facts)},
         [*paragraphs, *details],
         [[_("Vulnerability"), _("Package"), _("Severity"), _("Fixed in"), _("Why")], *map(cells, worst)],
         links,

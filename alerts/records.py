@@ -4,7 +4,7 @@ from typing import TypedDict
 
 from django.db.models import QuerySet
 
-from alerts.models.ledger import Notification
+from alerts.models.ledger import LISTED, Kind, Notification
 from core.projects.listing import capped_count
 
 Result = Notification.Result
@@ -19,15 +19,16 @@ class Counts(TypedDict):
     failed: int
 
 
-def with_result(rows: Rows, result: str) -> Rows:
-    # The second condition says the same, and is the one that has an index.
-    waiting = {"available_at__isnull": False} if result == Result.PENDING else {}
-    return rows.filter(result=result, **waiting)
+def of_kind(rows: Rows, kind: str | None) -> Rows:
+    """With no kind, all but job reminders."""
+    # Beside a kind LISTED adds nothing, but lets the database use its small index.
+    rows = rows if kind == Kind.JOB_REMINDER else rows.filter(LISTED)
+    return rows.filter(kind=kind) if kind else rows
 
 
 def counts(rows: Rows) -> Counts:
     return {
         "all": capped_count(rows),
-        "sent": capped_count(with_result(rows, Result.SENT)),
-        "failed": capped_count(with_result(rows, Result.FAILED)),
+        "sent": capped_count(rows.filter(result=Result.SENT)),
+        "failed": capped_count(rows.filter(result=Result.FAILED)),
     }

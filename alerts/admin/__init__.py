@@ -1,3 +1,3 @@
-from alerts.admin import cases, channels, filters, notifications
+from alerts.admin import cases, channels, columns, filters, notifications
 
-__all__ = ["cases", "channels", "filters", "notifications"]
+__all__ = ["cases", "channels", "columns", "filters", "notifications"]

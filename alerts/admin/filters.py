@@ -1,4 +1,4 @@
-"""The filters of the records page."""
+"""The filters of the records page, and the counts that link to them."""
 
 from datetime import timedelta
 from typing import Any
@@ -8,8 +8,10 @@ from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from alerts.models.ledger import LISTED, Kind
-from alerts.records import Result, Rows, with_result
+from alerts.admin.columns import TONES
+from alerts.models.ledger import Kind
+from alerts.records import Result, Rows, counts, of_kind
+from core.projects.listing import COUNT_AHEAD
 
 PERIODS = {
     "1": _("Last 24 hours"),
@@ -28,7 +30,7 @@ class ResultFilter(admin.SimpleListFilter):
         return Result.choices
 
     def queryset(self, request: HttpRequest, queryset: Rows) -> Rows:
-        return with_result(queryset, result) if (result := self.value()) else queryset
+        return queryset.filter(result=result) if (result := self.value()) else queryset
 
 
 class KindFilter(admin.SimpleListFilter):
@@ -43,9 +45,7 @@ class KindFilter(admin.SimpleListFilter):
         return [{**unfiltered, "display": _("All but job reminders")}, *others]
 
     def queryset(self, request: HttpRequest, queryset: Rows) -> Rows:
-        if not (kind := self.value()):
-            return queryset.filter(LISTED)
-        return queryset if kind == "all" else queryset.filter(kind=kind)
+        return queryset if self.value() == "all" else of_kind(queryset, self.value())
 
 
 class PeriodFilter(admin.SimpleListFilter):
@@ -59,3 +59,23 @@ class PeriodFilter(admin.SimpleListFilter):
         if (days := self.value()) not in PERIODS:
             return queryset
         return queryset.filter(created_at__gte=timezone.now() - timedelta(days=int(days)))
+
+
+def count_cards(request: HttpRequest, listing: Any) -> list[dict[str, Any]]:
+    name = ResultFilter.parameter_name
+    counted = counts(listing.get_queryset(request, exclude_parameters=[name]))
+    cards = [
+        (None, _("All"), counted["all"]),
+        ("sent", _("Sent"), counted["sent"]),
+        ("failed", _("Failed"), counted["failed"]),
+    ]
+    return [
+        {
+            "label": label,
+            "number": f"{count:,}{'+' if count >= COUNT_AHEAD else ''}",
+            "tone": result and count and TONES[result],
+            "url": listing.get_query_string({name: result}),
+            "current": request.GET.get(name) == result,
+        }
+        for result, label, count in cards
+    ]

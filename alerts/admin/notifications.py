@@ -5,8 +5,6 @@ from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
-from django.utils.html import format_html, format_html_join
-from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
 from unfold.decorators import action
@@ -14,7 +12,8 @@ from unfold.decorators import action
 from alerts import records
 from alerts.acknowledging import acknowledge
 from alerts.addresses import address_of
-from alerts.admin.filters import KindFilter, PeriodFilter, ResultFilter
+from alerts.admin import columns
+from alerts.admin.filters import KindFilter, PeriodFilter, ResultFilter, count_cards
 from alerts.channels import send_test
 from alerts.describing import about
 from alerts.models.alerts import Acknowledgement
@@ -22,14 +21,9 @@ from alerts.models.ledger import Notification
 from alerts.retrying import can_resend, can_retry, requeue, resend, retry
 from core.projects.access import may, visible
 from core.projects.dialogs import ask, button
-from core.projects.listing import COUNT_AHEAD
 from core.projects.pages import ProjectFilter, RecordPage
 from core.tenancy.middleware import member_of
 from core.tenancy.owned import Right
-
-TONES = {"sent": "success", "failed": "danger", "pending": "warning"}
-TWO_LINES = '{}<br><span class="dc-muted">{}</span>'
-BADGE = '<span class="dc-badge dc-{}">{}</span> '
 
 
 class ResendForm(forms.Form):
@@ -38,8 +32,14 @@ class ResendForm(forms.Form):
 
 @admin.register(Notification)
 class NotificationPage(RecordPage[Notification]):
-    list_display = ["created_at", "subject_matter", "kind", "project", "recipient", "outcome", "response"]
-    list_display_links = ["created_at", "subject_matter"]
+    list_display = [
+        "created_at",
+        columns.subject_matter,
+        columns.kind_and_project,
+        columns.recipient,
+        columns.outcome,
+    ]
+    list_display_links = ["created_at", columns.subject_matter]
     list_filter = [ResultFilter, KindFilter, PeriodFilter, ("project", ProjectFilter)]
     list_select_related = ["project", "alert"]
     ordering = ["-created_at", "-id"]
@@ -60,56 +60,13 @@ class NotificationPage(RecordPage[Notification]):
         response: HttpResponse = super().changelist_view(request, extra_context)
         context = getattr(response, "context_data", {})
         if listing := context.get("cl"):
-            counts: Any = records.counts(listing.get_queryset(request, [ResultFilter.parameter_name]))
-            context["counts"] = [
-                {
-                    "label": label,
-                    "number": f"{counts[name]:,}{'+' * (counts[name] >= COUNT_AHEAD)}",
-                    "tone": TONES.get(name) if counts[name] else None,
-                    "url": listing.get_query_string({ResultFilter.parameter_name: result}),
-                    "current": request.GET.get(ResultFilter.parameter_name) == result,
-                }
-                for name, result, label in (
-                    ("all", None, _("All")),
-                    ("sent", "sent", _("Sent")),
-                    ("failed", "failed", _("Failed")),
-                )
-            ]
+            context["counts"] = count_cards(request, listing)
         return response
 
     def render_change_form(self, request: HttpRequest, context: dict[str, Any], **kwargs: Any) -> Any:
         row = kwargs["obj"]
-        context |= {"title": str(row), "about": about(row), "badge": self.outcome(row, explained=False)}
+        context |= {"title": str(row), "about": about(row), "badge": columns.result_badge(row)}
         return super().render_change_form(request, context, **kwargs)
-
-    @admin.display(description=_("about"))
-    def subject_matter(self, row: Notification) -> str:
-        return format_html(TWO_LINES, *about(row))
-
-    @admin.display(description=_("recipient"))
-    def recipient(self, row: Notification) -> str:
-        return format_html(
-            TWO_LINES, row.recipient_label or "-", "" if row.channel_uid else row.recipient_email
-        )
-
-    @admin.display(description=_("result"))
-    def outcome(self, row: Notification, explained: bool = True) -> str:
-        badge = format_html(BADGE, TONES[row.result], row.get_result_display())
-        return (
-            format_html(TWO_LINES, badge, Truncator(row.error_text).chars(40))
-            if explained and row.error
-            else badge
-        )
-
-    @admin.display(description=_("response"))
-    def response(self, row: Notification) -> str:
-        if not row.alert:
-            return ""
-        steps = [
-            (row.alert.escalated_at, "danger", _("Escalated")),
-            (row.alert.acknowledged_at, "success", _("Acknowledged")),
-        ]
-        return format_html_join("", BADGE, [(tone, label) for at, tone, label in steps if at])
 
     def has_retry_permission(self, request: HttpRequest) -> bool:
         return may(member_of(request), Right.PLAN)

@@ -16,7 +16,7 @@ from alerts.acknowledging import acknowledge
 from alerts.addresses import address_of
 from alerts.channels import send_test
 from alerts.models.alerts import Acknowledgement
-from alerts.models.ledger import LISTED, Notification
+from alerts.models.ledger import Notification
 from alerts.retrying import requeue, resend, retry
 from alerts.serializers import NotificationSerializer
 from core.models import Project
@@ -27,9 +27,6 @@ from core.tenancy.owned import Right
 
 
 class NotificationFilters(FilterSet):
-    result = filters.ChoiceFilter(
-        choices=Notification.Result.choices, method=lambda rows, name, value: records.with_result(rows, value)
-    )
     since = filters.IsoDateTimeFilter("created_at", "gte")
     until = filters.IsoDateTimeFilter("created_at", "lt")
     recipient_email = filters.CharFilter(lookup_expr="iexact")
@@ -40,11 +37,12 @@ class NotificationFilters(FilterSet):
 
     class Meta:
         model = Notification
-        fields = ["kind", "project", "run"]
+        fields = ["result", "kind", "project", "run"]
 
     def filter_queryset(self, queryset: records.Rows) -> records.Rows:
         asked = self.form.cleaned_data
-        rows = queryset if asked["kind"] or asked["include_reminders"] else queryset.filter(LISTED)
+        everything = asked["include_reminders"] and not asked["kind"]
+        rows = queryset if everything else records.of_kind(queryset, asked["kind"])
         return super().filter_queryset(rows)  # type: ignore[no-any-return]
 
 

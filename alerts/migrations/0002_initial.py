@@ -205,6 +205,7 @@ class Migration(migrations.Migration):
             model_name="notification",
             name="tenant",
             field=models.ForeignKey(
+                db_constraint=False,
                 db_index=False,
                 default=core.tenancy.identity.current_tenant_id,
                 editable=False,
@@ -255,39 +256,29 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="notification",
-            index=models.Index(fields=["tenant", "created_at"], name="message_by_tenant"),
-        ),
-        migrations.AddIndex(
-            model_name="notification",
-            index=models.Index(fields=["project", "created_at"], name="message_by_project"),
+            index=models.Index(
+                fields=["tenant", "created_at", "project", "kind", "result"], name="message_newest"
+            ),
         ),
         migrations.AddIndex(
             model_name="notification",
             index=models.Index(
-                condition=models.Q(("kind", "job_reminder"), _negated=True),
-                fields=["tenant", "created_at"],
-                name="message_listed_by_tenant",
+                fields=["tenant", "project", "kind", "result", "created_at"], name="message_counts"
             ),
         ),
         migrations.AddIndex(
             model_name="notification",
             index=models.Index(
                 condition=models.Q(("kind", "job_reminder"), _negated=True),
-                fields=["project", "created_at"],
-                name="message_listed_by_project",
-            ),
-        ),
-        migrations.AddIndex(
-            model_name="notification",
-            index=models.Index(
-                condition=models.Q(("result", "sent")), fields=["tenant", "created_at"], name="message_sent"
+                fields=["tenant", "created_at", "project", "kind", "result"],
+                name="message_listed",
             ),
         ),
         migrations.AddIndex(
             model_name="notification",
             index=models.Index(
                 condition=models.Q(("result", "failed")),
-                fields=["tenant", "created_at"],
+                fields=["tenant", "result", "kind", "created_at", "project"],
                 name="message_failed",
             ),
         ),

@@ -29,10 +29,15 @@ class Kind(models.TextChoices):
 
 
 LISTED = ~models.Q(kind=Kind.JOB_REMINDER)  # what lists show unless reminders are asked for
+NEWEST = ["tenant", "created_at", "project", "kind", "result"]
 
 
 class Notification(Public, Leased):
-    """One message to one recipient. The tick inserts these by SQL, so a new column needs a db_default."""
+    """One message to one recipient.
+
+    The tick inserts these by SQL, so a new column needs a db_default. Each foreign-key constraint would cost
+    it a trigger call per row, so only the project has one; Django protects the others.
+    """
 
     class Result(models.TextChoices):
         PENDING = "pending", _("Pending")
@@ -40,7 +45,13 @@ class Notification(Public, Leased):
         FAILED = "failed", _("Failed")
 
     tenant = models.ForeignKey(
-        Tenant, models.PROTECT, default=current_tenant_id, editable=False, related_name="+", db_index=False
+        Tenant,
+        models.PROTECT,
+        default=current_tenant_id,
+        editable=False,
+        related_name="+",
+        db_index=False,
+        db_constraint=False,
     )
     project = models.ForeignKey(
         Project, models.PROTECT, null=True, related_name="+", db_index=False, verbose_name=_("project")
@@ -56,7 +67,6 @@ class Notification(Public, Leased):
     priority = models.PositiveSmallIntegerField()  # the lowest goes first
     created_at = models.DateTimeField(_("created"), default=timezone.now)
 
-    # A constraint on these would cost the tick a trigger call for every reminder, which has none of them.
     run = models.ForeignKey(
         Run, models.PROTECT, null=True, related_name="notifications", db_index=False, db_constraint=False
     )
@@ -92,19 +102,14 @@ class Notification(Public, Leased):
                 condition=models.Q(available_at__isnull=False),
                 name="message_queue",
             ),
-            models.Index(fields=["tenant", "created_at"], name="message_by_tenant"),
-            models.Index(fields=["project", "created_at"], name="message_by_project"),
-            models.Index(fields=["tenant", "created_at"], condition=LISTED, name="message_listed_by_tenant"),
+            # These hold every column that lists filter by, so that no filter has to read the wide rows.
+            models.Index(fields=NEWEST, name="message_newest"),
+            models.Index(fields=["tenant", "project", "kind", "result", "created_at"], name="message_counts"),
+            models.Index(fields=NEWEST, condition=LISTED, name="message_listed"),
             models.Index(
-                fields=["project", "created_at"], condition=LISTED, name="message_listed_by_project"
-            ),
-            *(
-                models.Index(
-                    fields=["tenant", "created_at"],
-                    condition=models.Q(result=result),
-                    name=f"message_{result}",
-                )
-                for result in ("sent", "failed")
+                fields=["tenant", "result", "kind", "created_at", "project"],
+                condition=models.Q(result="failed"),
+                name="message_failed",
             ),
             models.Index(
                 fields=["created_at"], condition=models.Q(unconfigured=True), name="message_unconfigured"

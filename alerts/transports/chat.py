@@ -38,7 +38,7 @@ def service_for(url: str) -> Any:
             "scheme",
             {"names": ", ".join(SCHEMES.split())},
         )
-    parsed = apprise.plugins.url_to_dict(url)
+    parsed = apprise.plugins.url_to_dict(url)  # type: ignore[no-untyped-call]
     if parsed and (others := parsed["qsd"].keys() - set(OPTIONS.split())):
         raise ValidationError(_("The option “%(name)s” is not allowed."), "option", {"name": min(others)})
     if not parsed or (service := apprise.Apprise.instantiate(url)) is None:
@@ -48,6 +48,11 @@ def service_for(url: str) -> Any:
 
 def send(letter: Letter, url: str) -> Reply:
     service = service_for(url)
-    with guarded():
-        taken = service.notify(body=letter.text, title=letter.row.subject, body_format="text")
+    try:
+        with guarded():
+            taken = service.notify(body=letter.text, title=letter.row.subject, body_format="text")
+    except ValidationError:
+        raise  # the guard's refusal
+    except Exception as error:  # its text might quote the URL
+        return Reply(Outcome.DEFERRED, f"Apprise: {type(error).__name__}")
     return Reply(Outcome.ACCEPTED, TAKEN) if taken else Reply(Outcome.DEFERRED, NOT_TAKEN)

@@ -30,7 +30,7 @@ def send(letter: Letter) -> Reply:
     server = f"{settings.EMAIL_HOST}:{settings.EMAIL_PORT}"
     if known := outages.current(server):
         return known
-    content = letter.as_mail().message().as_bytes(linesep="\r\n")
+    content = letter.as_mail().message().as_bytes(linesep="\r\n")  # type: ignore[call-arg]
     recipient = sanitize_address(letter.row.recipient_email, "utf-8")
     started = time.monotonic()
     try:
@@ -51,7 +51,7 @@ def send(letter: Letter) -> Reply:
             if answer[0] // 100 not in (4, 5):
                 raise smtplib.SMTPServerDisconnected(spell(*answer))
     except smtplib.SMTPDataError as refusal:
-        answer = (refusal.smtp_code, refusal.args[1])
+        answer = refusal.args
     except OSError as error:
         hang_up(politely=False)
         return Reply(broken, f"{server}: {cause(error)}")

@@ -107,7 +107,7 @@ def test_a_rows_page_shows_the_error_first_then_the_attempts_and_the_mail(target
     ship(target, "high")
     deliver()
     page = browser_as(engineer).get(rows()[0].admin_url).text
-    parts = ["451 &lt;b&gt;greylisted", "Next try", "Deferred", '<iframe sandbox srcdoc="&lt;!doctype html']
+    parts = ["451 &lt;b&gt;greylisted", "Next try", "Deferred", 'sandbox" srcdoc="&lt;!doctype html']
     assert sorted(parts, key=page.index) == parts
 
 

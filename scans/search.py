@@ -87,5 +87,5 @@ def known_as(id_: str) -> Q:
 
 
 def blind_spots(targets: QuerySet[Target]) -> int:
-    doubtful = Q(last_run=None) | Q(last_run__partial=True) | Q(last_run__unchecked__gt=0)
+    doubtful = Q(last_run=None) | Q(listing=None) | Q(last_run__partial=True) | Q(last_run__unchecked__gt=0)
     return with_results(targets).filter(doubtful | Q(newest_status=Run.Status.FAILED)).count()

@@ -6,6 +6,8 @@ from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern, path
+from django.utils.html import format_html
+from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
 
@@ -40,7 +42,7 @@ def ask_verdict(request: HttpRequest, findings: Iterable[Finding], *, intro: str
 
 @admin.register(Finding)
 class FindingPage(RecordPage[Finding]):
-    list_display = ["main_id", "rating", "package", "held", "fixed_version", "target", "standing"]
+    list_display = ["vulnerability", "rating", "held", "fixed_version", "target", "standing"]
     list_select_related = ["target"]
     list_filter = [
         ShowFilter,
@@ -91,9 +93,15 @@ class FindingPage(RecordPage[Finding]):
     def rating(self, finding: Finding) -> str:
         return severity_badges(finding)
 
-    @admin.display(description=_("versions"))
+    @admin.display(description=_("vulnerability"), ordering="main_id")
+    def vulnerability(self, finding: Finding) -> str:
+        return format_html('<span class="whitespace-nowrap">{}</span>', Truncator(finding.main_id).chars(40))
+
+    @admin.display(description=_("package"), ordering="package")
     def held(self, finding: Finding) -> str:
-        return ", ".join(finding.versions)
+        return format_html(
+            '{} <span class="dc-muted">{}</span>', finding.package, ", ".join(finding.versions)
+        )
 
     @admin.display(description=_("state"))
     def standing(self, finding: Finding) -> str:

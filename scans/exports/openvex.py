@@ -12,7 +12,7 @@ from scans.models.findings import Finding
 from scans.models.targets import Target
 from scans.models.triage import Triage
 from scans.readers import purls
-from scans.triage.verdicts import History
+from scans.triage.verdicts import ACCEPTED_BECAUSE, History
 
 PURL_TYPES = {ecosystem: type_ for type_, ecosystem in ECOSYSTEMS.items()}
 
@@ -67,5 +67,5 @@ def status(decision: Triage | None) -> dict[str, str]:
         return {"status": "under_investigation"}
     dated = {"timestamp": decision.at.isoformat()}
     if decision.verdict == Finding.Verdict.ACCEPTED:
-        return dated | {"status": "affected", "action_statement": f"Risk accepted: {decision.reason}"}
+        return dated | {"status": "affected", "action_statement": ACCEPTED_BECAUSE + decision.reason}
     return dated | {"status": "not_affected", "impact_statement": decision.reason}

@@ -20,7 +20,7 @@ from scans.readers.limits import MAX_FILE_BYTES, check_size
 from scans.readers.vex import read_vex
 from scans.triage.deciding import MAX_REASON, decision, lock, settle
 from scans.triage.products import Products, same_version
-from scans.triage.verdicts import History
+from scans.triage.verdicts import ACCEPTED_BECAUSE, History
 from scans.wording import say
 
 # Any other status lifts an earlier verdict.
@@ -57,7 +57,10 @@ class Outcome:
 
     def repeats(self, earlier: Triage | None) -> bool:
         if not self.verdict:
-            return not (earlier and earlier.verdict)
+            return (
+                not (earlier and earlier.verdict)
+                or self.statement.reason == ACCEPTED_BECAUSE + earlier.reason
+            )
         return earlier is not None and (earlier.verdict, earlier.reason) == (self.verdict, self.reason)
 
 
@@ -116,6 +119,8 @@ def import_vex(
 
 def versions_meant(statement: Statement, finding: Finding, products: Products) -> list[str]:
     """The finding's versions that the statement speaks of, where "" is all of them."""
+    if any(component.name == finding.uid.urn for component in statement.components):
+        return [""]  # how our own export names a finding that has no purl
     meant = [
         component.version
         for component in statement.components

@@ -10,6 +10,9 @@ from scans.models.findings import Finding
 from scans.models.targets import Target
 from scans.models.triage import Triage
 
+# VEX has no status for an accepted risk, so it is "affected", with a reason that starts like this.
+ACCEPTED_BECAUSE = "Risk accepted: "
+
 
 class History:
     """A target's decisions, read once."""

@@ -24,7 +24,9 @@ def test_openvex_speaks_of_each_version(target, engineer):
     apply(target, claim(OLD))
     decide(target.findings.filter(package="right-pad"), verdict="accepted", reason="Minor", by=engineer.user)
     expected = [("not_affected", OLD), ("under_investigation", LESS_OLD), ("affected", MEDIUM)]
-    assert said(exported(engineer, target)) == expected
+    assert said(document := exported(engineer, target)) == expected
+    import_vex(target, name="vex.json", stream=io.BytesIO(document), by=None)
+    assert target.findings.get(package="right-pad").verdict == "accepted"
 
 
 def test_an_old_export_restores_triage_but_its_fixed_silences_nothing(target, finding, engineer):

@@ -4,7 +4,9 @@ import pytest
 import time_machine
 from django.utils import timezone
 
+from alerts.models import Notification
 from scans.models.triage import Triage
+from scans.recipients import set_recipients
 from scans.triage.deciding import decide
 from tests.advisories import advisory, load, load_kev
 from tests.clients import api_as, browser_as, errors
@@ -51,6 +53,19 @@ def test_exploitation_ends_triage_unless_it_was_known(target, finding, engineer)
     decide([finding], by=engineer.user, **ACCEPT)
     scan(target, sbom(LESS_OLD))
     assert not counts(target)
+
+
+def test_a_finding_raised_while_triaged_is_announced_only_once_that_is_cleared(target, engineer):
+    set_recipients(target, [{"participant": engineer.user.email}], by=None)
+    scan(target, sbom(MEDIUM))
+    decide(target.findings.all(), by=engineer.user, **ACCEPT)
+    load(advisory("GHSA-dddd-eeee-ffff", "right-pad", ecosystem="npm", severity="CRITICAL"))
+    watch()
+    alerts = Notification.objects.filter(kind="scan_alert")
+    assert alerts.count() == 0
+    decide(target.findings.all(), by=engineer.user, verdict="", reason="")
+    watch()
+    assert alerts.count() == 1
 
 
 def test_clearing_triage_adds_to_the_history_and_queues_one_run(target, finding, engineer):

@@ -76,7 +76,7 @@ class ProgressSerializer(serializers.Serializer[Any]):
 
 
 def target_for(member: Membership, asked: dict[str, Any]) -> Target:
-    targets = visible(Target.objects.all(), member)
+    targets = visible(Target.objects.select_related("project"), member)
     name, version = asked["projectName"], asked["projectVersion"]
     if uid := asked.get("project"):
         if target := pipelines.addressed(targets, uid):

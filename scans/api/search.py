@@ -11,7 +11,7 @@ from scans.api.findings import FindingSerializer
 from scans.search import Answer, Place, search
 
 
-class QuestionSerializer(serializers.Serializer[Any]):
+class SearchSerializer(serializers.Serializer[Any]):
     q = serializers.CharField(max_length=500, help_text="A vulnerability's id, a purl, or name[@version].")
 
 
@@ -27,7 +27,7 @@ class PlaceSerializer(serializers.Serializer[Place]):
     findings = FindingSerializer(many=True)
 
 
-class AnswerSerializer(serializers.Serializer[Answer]):
+class SearchResultSerializer(serializers.Serializer[Answer]):
     results = PlaceSerializer(source="places", many=True)
     truncated = serializers.BooleanField()
     blind_spots = serializers.IntegerField(help_text="Targets that were not fully checked.")
@@ -36,8 +36,8 @@ class AnswerSerializer(serializers.Serializer[Answer]):
 class SearchView(APIView):
     """Where do we have this vulnerability or package?"""
 
-    @extend_schema(parameters=[QuestionSerializer], responses=AnswerSerializer)
+    @extend_schema(parameters=[SearchSerializer], responses=SearchResultSerializer)
     def get(self, request: Request) -> Response:
-        question = QuestionSerializer(data=request.query_params)
+        question = SearchSerializer(data=request.query_params)
         question.is_valid(raise_exception=True)
-        return Response(AnswerSerializer(search(member_of(request), question.validated_data["q"])).data)
+        return Response(SearchResultSerializer(search(member_of(request), question.validated_data["q"])).data)

@@ -24,7 +24,8 @@ def test_openvex_speaks_of_each_version(target, engineer):
     apply(target, claim(OLD))
     decide(target.findings.filter(package="right-pad"), verdict="accepted", reason="Minor", by=engineer.user)
     expected = [("not_affected", OLD), ("under_investigation", LESS_OLD), ("affected", MEDIUM)]
-    assert said(document := exported(engineer, target)) == expected
+    document = exported(engineer, target)
+    assert said(document) == expected
     import_vex(target, name="vex.json", stream=io.BytesIO(document), by=None)
     assert target.findings.get(package="right-pad").verdict == "accepted"
 

@@ -20,6 +20,9 @@ class Choices(admin.SimpleListFilter):
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[Any]:
         return self.labels
 
+    def value(self) -> str | None:
+        return super().value() if super().value() in dict(self.labels) else None
+
 
 class ShowFilter(Choices):
     """Opens on what is still open, with notices apart."""
@@ -87,4 +90,5 @@ class TagFilter(admin.SimpleListFilter):
         return bool(self.lookup_choices or self.value())
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Target]) -> QuerySet[Target]:
-        return queryset.filter(tags__name=self.value()) if self.value() else queryset
+        tag = (self.value() or "").replace("\0", "")  # PostgreSQL refuses a NUL
+        return queryset.filter(tags__name=tag) if tag else queryset

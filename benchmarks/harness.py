@@ -42,7 +42,7 @@ def scratch_database() -> str:
 
 
 def start_site(*, postgres: bool, **environment: str) -> None:
-    """Set Django up on an empty, migrated installation. Child processes inherit it. Import models after this."""
+    """Set Django up on an empty installation, which child processes inherit. Import models after this."""
     os.environ.update(
         {
             "DJANGO_SETTINGS_MODULE": "compliance_site.settings",

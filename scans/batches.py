@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
+from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -103,7 +104,7 @@ def add_up(batches: Collection[Batch], member: Membership | None = None) -> dict
             **{name: Sum(f"{name}_count", filter=DONE, default=0) for name in Severity.values},
         )
     )
-    by_batch = {row.pop("batches"): row for row in map(dict, counted)}
+    by_batch: dict[Any, dict[str, Any]] = {row.pop("batches"): row for row in map(dict, counted)}
     fixes = Fix.objects.filter(run__batches__in=batches)
     fixed = dict(
         (visible(fixes, member) if member else fixes).values_list("run__batches").annotate(Sum("fixed_count"))

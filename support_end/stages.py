@@ -76,8 +76,9 @@ def announce_stages() -> None:
 
 
 def announce(version: Version, name: str, told: set[tuple[str, str]]) -> None:
+    assert version.support_end
     reached = {(stage.support_end, stage.name): stage.occurrence for stage in version.stages.all()}
-    known = reached.get((version.support_end, name))  # type: ignore[arg-type]
+    known = reached.get((version.support_end, name))
     untold = {
         person: project for person, project in audience(version).items() if (known, person.email) not in told
     }

@@ -36,7 +36,7 @@ class TextLoader(yaml.CSafeLoader):
 
 def check_size(data: bytes) -> None:
     """Counts values as they will be once aliases are expanded, without expanding them."""
-    count, sizes = 0, {}
+    count, sizes = 0, dict[str | None, int]()
     opened: list[tuple[str | None, int]] = []
     for event in yaml.parse(data, TextLoader):
         count += sizes.get(event.anchor, 1) if isinstance(event, yaml.AliasEvent) else 1

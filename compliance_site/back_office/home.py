@@ -62,7 +62,7 @@ def finding_trend(findings: QuerySet[Finding]) -> dict[str, Any]:
     )
     open_at = [Q(found_at__lte=moment) & (Q(closed_at=None) | Q(closed_at__gt=moment)) for moment in moments]
     weekly = {f"week_{week}": Count("pk", filter=then) for week, then in enumerate(open_at)}
-    groups = list(
+    groups: list[Any] = list(
         risky.filter(Q(closed_at=None) | Q(closed_at__gt=moments[0]))
         .values("exploited", "severity")
         .annotate(**weekly)
@@ -70,7 +70,7 @@ def finding_trend(findings: QuerySet[Finding]) -> dict[str, Any]:
     columns = []
     for name, moment in zip(weekly, moments, strict=True):
         parts: dict[models.TextChoices, int] = dict.fromkeys(Risk, 0)
-        for group in map(dict, groups):
+        for group in groups:
             parts[Risk.EXPLOITED if group["exploited"] else Risk(group["severity"])] += group[name]
         columns.append(Column(f"{moment:%m-%d}", list_url(Finding, "attention=high"), parts))
     return bar_chart(columns)

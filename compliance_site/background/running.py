@@ -3,7 +3,7 @@
 import logging
 import time
 from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Literal
 
 from django.db import connection
@@ -59,7 +59,7 @@ def drain_with_threads(queue: Queue) -> int:
             connection.close()
 
     with ThreadPoolExecutor(WORKERS[queue].threads) as pool:
-        others = []
+        others: list[Future[int]] = []
         done = drain(
             queue, lambda: others.extend(pool.submit(assist) for _ in range(WORKERS[queue].threads - 1))
         )

@@ -24,6 +24,6 @@ if Path(".env").is_file():
 DATA_DIR: Path = Path(env.str("DATA_DIR", default="var")).expanduser().resolve()
 try:
     DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
-except OSError as error:
-    sys.exit(f"DATA_DIR cannot be used: {error.filename}: {error.strerror}.")
+except OSError as refusal:
+    sys.exit(f"DATA_DIR cannot be used: {refusal.filename}: {refusal.strerror}.")
 SITE_URL: str = (env.str("SITE_URL", default="") or "http://127.0.0.1:8000").rstrip("/")

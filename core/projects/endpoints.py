@@ -41,6 +41,7 @@ class UidField(serializers.SlugRelatedField[Any]):
 
     def get_queryset(self) -> QuerySet[Any]:
         rows = super().get_queryset()
+        assert rows is not None
         if issubclass(rows.model, Owned):
             return visible(rows, member_of(self.context["request"]))
         return rows
@@ -73,7 +74,8 @@ class Serializer(serializers.ModelSerializer[Row], Generic[Row]):
         return []  # full_clean() checks the constraints, tenant included
 
     def create(self, validated_data: dict[str, Any]) -> Row:
-        return self.update(self.Meta.model(), validated_data)  # type: ignore[arg-type]
+        model: Any = self.Meta.model
+        return self.update(model(), validated_data)
 
     @transaction.atomic
     def update(self, instance: Row, validated_data: dict[str, Any]) -> Row:

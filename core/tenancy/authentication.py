@@ -17,9 +17,9 @@ class KeyAuthentication(BaseAuthentication):
     def authenticate(self, request: Request) -> tuple[User, None] | None:
         if api_key(request) is None:
             return None
-        if request.member is None:
+        if (member := getattr(request, "member", None)) is None:
             raise AuthenticationFailed(_("This API key is unknown or has expired."))
-        return request.member.user, None
+        return member.user, None
 
     def authenticate_header(self, request: Request) -> str:
         return "X-Api-Key"
@@ -35,4 +35,4 @@ class KeyScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call
 
 class IsMember(BasePermission):
     def has_permission(self, request: Request, view: Any) -> bool:
-        return request.member is not None
+        return getattr(request, "member", None) is not None

@@ -17,7 +17,7 @@ def one_line(error: ValidationError) -> str:
     for field, errors in error.update_error_dict({}).items():
         for each in errors:
             code = f" ({each.code})" if str(each.code).startswith("GRC_") else ""
-            causes.append(f"{field}: {' '.join(each)}{code}".removeprefix("__all__: "))
+            causes.append(f"{field}: {' '.join(each.messages)}{code}".removeprefix("__all__: "))
     return " ".join(" ".join(causes).split())
 
 

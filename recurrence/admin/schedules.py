@@ -52,7 +52,7 @@ class ScheduleForm(forms.ModelForm[Schedule]):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.initial.setdefault("time_zone", self.instance.tenant.time_zone)
-        self.initial |= {f"tool_{tool}": value for tool, value in self.instance.tool_intervals.items()}
+        self.initial.update({f"tool_{tool}": each for tool, each in self.instance.tool_intervals.items()})
         if "cron" in self.fields:
             self.fields["time_zone"].widget = UnfoldAdminSelectWidget(choices=zone_choices())
             self.fields["notify"].queryset = self.fields["notify"].queryset.select_related("user")  # type: ignore[attr-defined]

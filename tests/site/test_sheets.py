@@ -1,5 +1,5 @@
 import io
-from datetime import date, datetime
+from datetime import date
 
 import openpyxl
 import pytest
@@ -23,7 +23,7 @@ def workbook():
         ["Our versions"],
         [],
         ["system", "version", "support_end"],
-        ["閘道器", 2.1, datetime(2027, 6, 30)],
+        ["閘道器", 2.1, date(2027, 6, 30)],
     ):
         sheet.append(row)
     sheet["B4"].number_format = "0.00"

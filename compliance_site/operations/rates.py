@@ -7,7 +7,6 @@ from django.core.cache import cache
 from django.core.cache.backends.locmem import LocMemCache
 from rest_framework.request import Request
 from rest_framework.throttling import BaseThrottle
-from rest_framework.views import APIView
 
 ANONYMOUS_PER_MINUTE = 60  # for all of them together: they reach only the schema, which is costly to make
 # The embedded server is one process, and memory spares it a write to disk for each request.
@@ -24,7 +23,7 @@ def count(key: str) -> int:
 
 
 class PerMinute(BaseThrottle):
-    def allow_request(self, request: Request, view: APIView) -> bool:
+    def allow_request(self, request: Request, view: object) -> bool:
         if not settings.API_RATE_PER_MINUTE:
             return True
         member = request.member

@@ -11,8 +11,8 @@ from core.models import Membership
 from core.projects.access import visible
 from scans.attention import WORST_FIRST
 from scans.engine.components import holdings_of
-from scans.engine.observations import package_of
 from scans.feeds.lookup import records_named
+from scans.matching.ecosystems import package_of
 from scans.models.findings import Finding
 from scans.models.runs import Run
 from scans.models.targets import Target

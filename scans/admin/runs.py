@@ -74,7 +74,9 @@ class RunPage(RecordPage[Run]):
         total = run.checked + run.unchecked
         return f"{run.checked} / {total}" if total else ""
 
-    @button(_("Scanned file"), right=Right.READ, icon="download", shown=lambda run: run.upload_id)
+    @button(
+        _("Scanned file"), right=Right.READ, icon="download", shown=lambda run: run.upload and run.upload.file
+    )
     def download_upload(self, request: HttpRequest, run: Run) -> Any:
         return downloads.upload_file(run)
 

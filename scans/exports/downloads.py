@@ -23,7 +23,7 @@ def as_json(document: object) -> BytesIO:
 
 
 def upload_file(run: Run) -> FileResponse:
-    if not run.upload or not run.upload.file.storage.exists(run.upload.file.name):
+    if not run.upload or not run.upload.file or not run.upload.file.storage.exists(run.upload.file.name):
         raise Http404
     return attachment(run.upload.file.open("rb"), run.upload.name, "application/octet-stream")
 

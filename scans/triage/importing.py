@@ -10,7 +10,7 @@ from django.db import models, transaction
 from django.utils.translation import gettext_lazy as _
 
 from core.models import User
-from scans.engine.observations import package_of
+from scans.matching.ecosystems import package_of
 from scans.models.findings import Finding
 from scans.models.targets import Target
 from scans.models.triage import Triage

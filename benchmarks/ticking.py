@@ -42,7 +42,7 @@ def seed_jobs(numbers: range, people: list[tuple[int, int, int]]) -> None:
     for n in numbers:
         person, tenant, project = people[n % len(people)]
         # Due within the last ten minutes, so that none falls due again during a long pass.
-        zone, due_at, done = ZONES[n % len(ZONES)], now - timedelta(seconds=1 + n % 600), n % 2
+        zone, due_at, done = ZONES[n % len(ZONES)], now - timedelta(seconds=1 + n % 600), n % 2 == 1
         job = Job(pk=n + 1, tenant_id=tenant, project_id=project, key=f"job-{n}", name=f"Review {n}")
         job.repeats, job.unit, job.time_zone = True, units[n % len(units)], zone.key
         job.anchor, job.next_due_at = due_at.astimezone(zone).isoformat(), due_at

@@ -1,6 +1,6 @@
 """Changing a job's recurrence, and what that does to its next due time."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from datetime import UTC, date, datetime, time
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -61,7 +61,7 @@ def read_start(value: datetime | date | str | None) -> datetime:
 
 
 def check(job: Job, wanted: Mapping[str, Any]) -> None:
-    checks = {
+    checks: dict[str, Callable[[], object]] = {
         "unit": lambda: check_unit(job, wanted["unit"]),
         "interval": lambda: check_interval(wanted["interval"], wanted["unit"]),
         "starts_at": lambda: read_start(wanted["starts_at"]),

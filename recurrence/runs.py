@@ -26,7 +26,8 @@ def runs_of(job: Job, runs: QuerySet[Run] | None = None) -> QuerySet[Run]:
 
 def link_runs(job: Job) -> None:
     """Tie the target's runs to their rounds for good."""
-    numbers = dict(runs_of(job).filter(round_link=None).values_list("pk", "round_number"))
+    unlinked: QuerySet[Any] = runs_of(job).filter(round_link=None)
+    numbers = dict(unlinked.values_list("pk", "round_number"))
     rounds = dict(job.rounds.filter(number__in=set(numbers.values())).values_list("number", "pk"))
     links = [RoundRun(round_id=rounds[number], run_id=run) for run, number in numbers.items()]
     RoundRun.objects.bulk_create(links, ignore_conflicts=True)

@@ -7,7 +7,9 @@ from django import forms
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.utils.translation import gettext_lazy as _
+from unfold.widgets import UnfoldAdminFileFieldWidget
 
+from core.models import User
 from core.projects.dialogs import ask, button
 from core.tenancy.middleware import member_of
 from core.tenancy.owned import Right
@@ -19,89 +21,74 @@ from recurrence.stopping import try_again
 from scans.uploads import store_upload
 
 
-class RoundForm(forms.Form):
-    """Names the round that was on screen, in case the next one has started since."""
-
-    number = forms.IntegerField(required=False, widget=forms.HiddenInput)
-
-
-class EvidenceForm(RoundForm):
-    file = forms.FileField(label=_("File"), required=False)
+class EvidenceForm(forms.Form):
+    file = forms.FileField(label=_("File"), required=False, widget=UnfoldAdminFileFieldWidget)
     url = forms.URLField(label=_("Link"), required=False, assume_scheme="https")
     note = forms.CharField(label=_("Note"), required=False, widget=forms.Textarea({"rows": 2}))
 
 
-class AnswersForm(RoundForm):
+class RoundForm(EvidenceForm):
+    """Answers and evidence together, so that no button loses what was typed above it."""
+
+    # The round that was on screen, in case the next one has started since.
+    number = forms.IntegerField(required=False, widget=forms.HiddenInput)
+
     def __init__(self, job: Job, **kwargs: Any) -> None:
-        super().__init__(initial={"number": job.round}, **kwargs)
-        self.questions = {}
-        for question, answer in sheet(job):
+        super().__init__(initial={"number": job.round}, auto_id="evidence_%s", **kwargs)
+        self.job, self.questions = job, {}
+        for question, answer in sheet(job) if job.status != Job.Status.COMPLETED else ():
             self.questions[name := f"answer_{question.pk}"] = question
-            carried = answer and answer.carried_over
             self.fields[name] = forms.CharField(
                 label=question.text,
                 required=False,
                 max_length=20_000,
                 initial=answer and answer.text,
-                help_text=_("Carried over. Saving confirms it.") if carried else "",
+                help_text=_("Carried over. Saving confirms it.") if answer and answer.carried_over else "",
                 widget=forms.Textarea({"rows": 2}),
             )
+        self.order_fields(list(self.questions))
+
+    def store(self, by: User, *, may_be_empty: bool) -> None:
+        given, number = self.cleaned_data, self.cleaned_data["number"]
+        if texts := {question: given[name] for name, question in self.questions.items() if name in self.data}:
+            save_answers(self.job, texts, by=by, number=number)
+        evidence = {name: given[name] for name in EvidenceForm.base_fields}
+        if any(evidence.values()) or not (texts or may_be_empty):
+            add_evidence(self.job, by=by, number=number, **evidence)
 
 
 class UploadForm(forms.Form):
     file = forms.FileField(
-        label=_("File"), help_text=_("A source archive, a lock file, an SBOM or a scanner's report.")
+        label=_("File"),
+        help_text=_("A source archive, a lock file, an SBOM or a scanner's report."),
+        widget=UnfoldAdminFileFieldWidget,
     )
-
-
-def in_progress(job: Job) -> bool:
-    return job.status == Job.Status.PROCESSING
-
-
-def evidence_form(job: Job, **kwargs: Any) -> EvidenceForm:
-    return EvidenceForm(initial={"number": job.round}, **kwargs)
 
 
 class Doing:
     @button(_("Add evidence"), right=Right.WORK, icon="attach_file")
     def attach(self, request: HttpRequest, job: Job) -> HttpResponse:
-        def then(form: EvidenceForm) -> None:
-            add_evidence(job, by=member_of(request).user, **form.cleaned_data)
-            messages.success(request, _("The evidence is attached."))
+        def then(form: RoundForm) -> None:
+            form.store(member_of(request).user, may_be_empty=False)
+            messages.success(
+                request, _("The answers are saved.") if form.questions else _("The evidence is attached.")
+            )
 
         return ask(
-            request, title=_("Add evidence"), form=partial(evidence_form, job), then=then, back=job.admin_url
+            request, title=_("Add evidence"), form=partial(RoundForm, job), then=then, back=job.admin_url
         )
 
-    @button(_("Complete the round"), right=Right.WORK, icon="check", shown=in_progress)
+    @button(_("Complete the round"), right=Right.WORK, icon="check")
     def complete(self, request: HttpRequest, job: Job) -> HttpResponse:
-        def then(form: EvidenceForm) -> None:
-            user, given = member_of(request).user, form.cleaned_data
-            if given["file"] or given["url"] or given["note"]:
-                add_evidence(job, by=user, **given)
-            rounds.complete(job, by=user, number=given["number"])
+        def then(form: RoundForm) -> None:
+            form.store(user := member_of(request).user, may_be_empty=True)
+            rounds.complete(job, by=user, number=form.cleaned_data["number"])
             messages.success(request, _("Round %(number)s is completed.") % {"number": job.round})
 
         return ask(
             request,
             title=_("Complete the round"),
-            form=partial(evidence_form, job),
-            then=then,
-            back=job.admin_url,
-        )
-
-    @button(_("Save the answers"), right=Right.WORK, icon="quiz")
-    def answer(self, request: HttpRequest, job: Job) -> HttpResponse:
-        def then(form: AnswersForm) -> None:
-            given = form.cleaned_data
-            texts = {question: given[name] for name, question in form.questions.items() if name in form.data}
-            save_answers(job, texts, by=member_of(request).user, number=given["number"])
-            messages.success(request, _("The answers are saved."))
-
-        return ask(
-            request,
-            title=_("Save the answers"),
-            form=partial(AnswersForm, job),
+            form=partial(RoundForm, job),
             then=then,
             back=job.admin_url,
         )

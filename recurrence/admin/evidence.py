@@ -1,4 +1,3 @@
-from functools import partial
 from typing import Any
 
 from django.contrib import admin
@@ -10,7 +9,7 @@ from core.projects.pages import ProjectFilter, RecordPage
 from core.tenancy.middleware import member_of
 from core.tenancy.owned import Right
 from recurrence import evidence as rules
-from recurrence.admin.doing import EvidenceForm, evidence_form
+from recurrence.admin.doing import EvidenceForm
 from recurrence.models.evidence import Evidence
 
 
@@ -47,7 +46,7 @@ class EvidencePage(RecordPage[Evidence]):
             request,
             title=_("Supersede"),
             intro=intro,
-            form=partial(evidence_form, job),
+            form=EvidenceForm,
             then=then,
             back=job.admin_url,
         )

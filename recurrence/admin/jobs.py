@@ -65,7 +65,7 @@ class JobPage(Doing, Page[Job]):
     list_filter = [MineFilter, DueFilter, "status", "kind", ("project", ProjectFilter)]
     search_fields = ["name", "key"]
     actions = None
-    actions_detail = ["upload", "retry", "attach", "complete", "answer"]
+    actions_detail = ["upload", "retry", "attach", "complete"]
 
     def get_actions_detail(self, request: HttpRequest, object_id: str) -> list[Any]:
         # The other buttons sit beside their forms, in the page.

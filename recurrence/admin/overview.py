@@ -16,7 +16,7 @@ from core.projects.access import may
 from core.projects.dialogs import styled
 from core.tenancy.middleware import member_of
 from core.tenancy.owned import Right
-from recurrence.admin.doing import AnswersForm, evidence_form
+from recurrence.admin.doing import RoundForm
 from recurrence.agenda import is_overdue
 from recurrence.calendar import feed_url, revoke_feed
 from recurrence.models.jobs import Job
@@ -31,19 +31,16 @@ EVENTS_PER_PAGE = 15
 
 def overview(request: HttpRequest, job: Job) -> dict[str, Any]:
     works = may(member_of(request), Right.WORK, job)
-    current, answers = current_round(job), sheet(job)
-    answering = works and answers and not current.finished_at
     return {
         "job": job,
         "summary": summary(job),
         "overdue": is_overdue(job),
         "nothing_to_scan": nothing_to_scan(job),
         "next_dates": next_dates(job),
-        "current": current,
+        "current": current_round(job),
         "assignees": job.assignees.select_related("user"),
-        "evidence_form": works and styled(evidence_form(job, auto_id="evidence_%s")),
-        "answers": answers,
-        "answers_form": answering and styled(AnswersForm(job, auto_id="sheet_%s")),
+        "round_form": works and styled(RoundForm(job)),
+        "answers": sheet(job),
         "events": Paginator(Timeline(job), EVENTS_PER_PAGE).get_page(request.GET.get("history")),
     }
 

@@ -86,7 +86,7 @@ class JobForm(forms.ModelForm[Job]):
         if "project" in fields:
             fields["project"].queryset = Project.objects.filter(pk=project.pk)
             fields["project"].empty_label = None
-        self.initial = self.shown(job) | self.initial | {"project": project.pk}
+        self.initial = {**self.shown(job), **self.initial, "project": project.pk}
 
     def shown(self, job: Job) -> dict[str, Any]:
         return {

@@ -48,8 +48,13 @@ class JobEndpoint(WriteEndpoint[Job]):
     """Managers plan jobs; any participant may do them."""
 
     queryset = Job.objects.prefetch_related(
-        *("project", "audit", "upstream", "assignees__user", "questions"),
-        *("target__recipients__user", "target__recipients__party_role"),
+        "project",
+        "audit",
+        "upstream",
+        "assignees__user",
+        "questions",
+        "target__recipients__user",
+        "target__recipients__party_role",
     )
     serializer_class = JobSerializer
     filterset_class = JobFilters

@@ -4,7 +4,7 @@ from core.projects.endpoints import ReadEndpoint, Serializer, route
 from recurrence.models.rounds import Answer, Round
 
 
-class AnswerSerializer(Serializer[Answer]):
+class RoundAnswerSerializer(Serializer[Answer]):
     question_text = serializers.CharField(source="question.text")
 
     class Meta:
@@ -17,7 +17,7 @@ class RoundSerializer(Serializer[Round]):
     job_name = serializers.CharField(source="job.name")
     completed_at = serializers.DateTimeField(allow_null=True)
     late = serializers.BooleanField()
-    answers = AnswerSerializer(many=True)
+    answers = RoundAnswerSerializer(many=True)
 
     class Meta:
         model = Round

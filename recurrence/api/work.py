@@ -40,7 +40,7 @@ class JobRunSerializer(RunSerializer):
     round = serializers.IntegerField(source="round_number")
 
     class Meta(RunSerializer.Meta):
-        fields = [*RunSerializer.Meta.fields, "round"]
+        fields: Any = (*RunSerializer.Meta.fields, "round")
 
 
 class EventSerializer(serializers.Serializer[Any]):

@@ -88,9 +88,10 @@ def test_a_file_is_uploaded_to_a_scan_job(project, engineer):
     assert "router.cdx.json" in press(browser_as(engineer), job, "upload", file=file).text
 
 
-def test_a_questionnaire_is_answered_on_its_page_and_kept_with_its_round(project, engineer):
+@pytest.mark.parametrize("button", ["attach", "complete"])
+def test_answers_are_saved_by_either_button_and_kept_with_their_round(project, engineer, button):
     job, browser = make_job(project, questions=["Who has access?"]), browser_as(engineer)
-    press(browser, job, "answer", **{f"answer_{asked(job)[0].pk}": "Two <b>people</b>"})
+    press(browser, job, button, **{f"answer_{asked(job)[0].pk}": "Two <b>people</b>"})
     assert sheet(job)[0][1].text == "Two <b>people</b>"
     assert "Two &lt;b&gt;people" in browser.get(current_round(job).admin_url).text
 

@@ -40,7 +40,7 @@ def run_duty(duty: Literal["tick", "sweep"]) -> list[str]:
 
 
 def drain(queue: Queue, on_work: Callable[[], None] = lambda: None) -> int:
-    """Work until the queue is empty, and count the steps. `on_work` is called once there proves to be some."""
+    """Work until the queue is empty, and count the steps. `on_work` is called after the first."""
     step = import_string(WORKERS[queue].path)
     done = 0
     with nobody():

@@ -9,7 +9,7 @@ from msgspec import Struct
 from scans import severity
 from scans.matching.ecosystems import package_path
 from scans.matching.ranges import Interval, Span, spans_of
-from scans.matching.versions import order
+from scans.matching.versions import order, pypi
 
 SUMMARY_LENGTH = 300
 Name = Annotated[str, msgspec.Meta(max_length=500, pattern=r"^[^\x00]*$")]
@@ -109,8 +109,10 @@ def read_record(data: bytes, ecosystem: str) -> Record:
 
 def entry_of(affected: Affected, ecosystem: str, rated: str) -> Entry:
     key = order(ecosystem)
-    ranges = [range_ for range_ in affected.ranges or () if range_.type != "GIT"]
-    spans = tuple(span for range_ in ranges for span in spans_of(range_.events or [], key))
+    ranges = [range_.events or [] for range_ in affected.ranges or () if range_.type != "GIT"]
+    if ecosystem == "PyPI":
+        ranges = [[pypi.modernised(event) for event in events] for events in ranges]
+    spans = tuple(span for events in ranges for span in spans_of(events, key))
     versions = affected.versions or []
     for span in spans if versions else ():
         covers = Interval(span, key).covers

@@ -24,6 +24,13 @@ def is_legacy(key: Key) -> bool:
     return not key[0]
 
 
+def modernised(event: dict[str, str]) -> dict[str, str]:
+    """A range that ends at 2.6.0-NA means 2.6.0. As a legacy version it would end before every release."""
+    version = event.get("last_affected", "")
+    release = re.match(r"\d+(\.\d+)+", version)
+    return {**event, "last_affected": release[0]} if release and is_legacy(key(version) or (0,)) else event
+
+
 def legacy_parts(version: str) -> tuple[str, ...]:
     parts: tuple[str, ...] = ()
     for part in [*LEGACY_PARTS.findall(version.lower()), "final"]:

@@ -38,6 +38,7 @@ def verdict(version, *entries, ecosystem="PyPI", **extra):
         ("introduced=0", "99", ("*", "")),
         ("introduced=1 last_affected=2", "2.0", (">=1, <=2", "")),
         ("introduced=1 last_affected=2", "2.0.1", []),
+        ("introduced=0 last_affected=2.6.0-NA", "2.6", ("<=2.6.0", "")),
         ("last_affected=2 introduced=2", "2", (">=2, <=2", "")),
         ("fixed=4 introduced=3 fixed=2 introduced=1", "3.5", (">=3, <4", "4")),
         ("fixed=4 introduced=3 fixed=2 introduced=1", "2.5", []),

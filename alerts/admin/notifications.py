@@ -44,6 +44,7 @@ class NotificationPage(RecordPage[Notification]):
     list_select_related = ["project", "alert"]
     ordering = ["-created_at", "-id"]
     sortable_by = ["created_at"]
+    list_per_page = 25
     search_fields = ["recipient_email"]
     search_help_text = _("Search by address")
     fields = ["kind"]

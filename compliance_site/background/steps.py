@@ -46,3 +46,29 @@ WORKERS: dict[Queue, Worker] = {
     ),
     "mail": Worker("alerts.delivery.deliver_next", 4, "a lease per message; back-off for 24 hours"),
 }
+
+# The Celery tasks. Their messages carry no identity and no data.
+TASKS = {
+    "duecourse.tick": "runs the tick's steps, then sends the heartbeat",
+    "duecourse.sweep": "runs the sweep's steps, then wakes each queue",
+    "duecourse.work": "runs one queue's worker until the queue is empty",
+}
+
+# Every other module that works across tenants.
+ACROSS_TENANTS = [
+    Step("core.work.leases", "claim", "takes and renews leases"),
+    Step("alerts.turns", "claim", "picks the next message, by priority and tenant"),
+    Step("scans.engine.claiming", "claim", "picks the next run, within each tenant's cap"),
+    Step("scans.feeds.syncing", "claim", "feeds belong to no tenant"),
+    Step("core.tenancy.middleware", "credential", "a key or a session to its membership"),
+    Step("core.tenancy.membership", "credential", "one user's own memberships"),
+    Step("core.tenancy.invitations", "credential", "the invitations to one address"),
+    Step("recurrence.calendar", "credential", "a calendar's secret to its membership"),
+    Step("compliance_site.operations.health", "health", "counts only"),
+    Step("compliance_site.operations.metrics", "health", "counts and ages only"),
+    Step("compliance_site.first_admin", "command", "only while nobody can sign in"),
+    Step("core.management.commands.migrate", "command", "data migrations"),
+    Step("compliance_site.operations.backups.writing", "command", "reads only"),
+    Step("compliance_site.operations.backups.restoring", "command", "an empty installation only"),
+    Step("compliance_site.operations.retention", "command", "stops if it cannot see the rows"),
+]

@@ -54,7 +54,11 @@ class OwnedQuerySet(models.QuerySet[Row]):
 
 class OwnedManager(models.Manager[Row]):
     def get_queryset(self) -> models.QuerySet[Row]:
-        return OwnedQuerySet(self.model, using=self._db).filter(IsCurrentTenant("tenant_id"))
+        rows: OwnedQuerySet[Row] = OwnedQuerySet(self.model, using=self._db)
+        # What filter() would build, without the cost of resolving a name on every query.
+        tenant: Any = self.model._meta.get_field("tenant")
+        rows.query.where.add(IsCurrentTenant(tenant.get_col(rows.query.get_initial_alias())), "AND")
+        return rows
 
 
 class Owned(models.Model):

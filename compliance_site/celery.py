@@ -1,16 +1,40 @@
 """The Celery app. Its messages carry no data: they only say that it is time to look at the rows."""
 
+import logging
 import os
+from collections.abc import Sequence
+from typing import Any
 
-from celery import Celery
+from celery import Celery, Task, signals
 from django.conf import settings
+from django.db.backends.signals import connection_created
 
-from core.work.queues import Queue, publish
+from compliance_site.background.steps import WORKERS
+from core.work.queues import Queue, stopping
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "compliance_site.settings")
+os.environ.setdefault("CELERY_SKIP_CHECKS", "1")  # they load every admin page, and Celery ignores the result
+log = logging.getLogger(__name__)
 CLOCK_QUEUE = "clock"
+QUEUES = [CLOCK_QUEUE, *WORKERS]
+MOST_WAITING = 100  # messages in a queue
+# For a tick, a sweep, and messages that find their lane full.
+SPARE_THREADS = 3
 
-app = Celery("duecourse")
+
+class WakeUp(Task):  # type: ignore[misc]
+    """One is as good as many, so a queue that nobody reads stops growing."""
+
+    def apply_async(
+        self, args: Sequence[str] = (), kwargs: None = None, producer: Any = None, **options: Any
+    ) -> None:
+        queue = app.amqp.queues[options.get("queue") or CLOCK_QUEUE]
+        with app.producer_or_acquire() as pooled:
+            if queue(pooled.channel).queue_declare().message_count < MOST_WAITING:
+                super().apply_async(args, kwargs, producer=pooled, **options)
+
+
+app = Celery("duecourse", task_cls=WakeUp)
 app.conf.update(
     broker_url=settings.BROKER_URL or "memory://localhost/",
     # A web request must not wait long for a broker that is down.
@@ -23,10 +47,14 @@ app.conf.update(
     broker_connection_max_retries=None,
     broker_connection_retry_on_startup=True,
     task_default_queue=CLOCK_QUEUE,
+    task_queues={queue: {"exchange": queue, "routing_key": queue} for queue in QUEUES},
     task_ignore_result=True,
     result_expires=None,
     worker_enable_remote_control=False,
     worker_hijack_root_logger=False,
+    worker_pool="threads",
+    # The lanes do the limiting, and a thread starts only when it is needed.
+    worker_concurrency=SPARE_THREADS + sum(worker.threads for worker in WORKERS.values()),
     worker_prefetch_multiplier=0,
     beat_scheduler="django_celery_beat.schedulers:DatabaseScheduler",
     beat_schedule={
@@ -38,26 +66,33 @@ app.conf.update(
 
 @app.task(name="duecourse.tick")  # type: ignore[untyped-decorator]
 def tick() -> None:
-    from compliance_site.background.running import run_duty
-    from compliance_site.operations.heartbeat import ping_if_healthy
-
-    run_duty("tick")
-    ping_if_healthy()
+    wake_lane("tick")
 
 
 @app.task(name="duecourse.sweep")  # type: ignore[untyped-decorator]
 def sweep() -> None:
-    from compliance_site.background.running import run_duty
-    from compliance_site.background.steps import WORKERS
-
-    run_duty("sweep")
-    # This is what finds retries, expired leases and rows whose message was lost.
-    for queue in WORKERS:
-        publish(queue)
+    wake_lane("sweep")
 
 
 @app.task(name="duecourse.work")  # type: ignore[untyped-decorator]
 def work(queue: Queue) -> None:
-    from compliance_site.background.lanes import LANES
+    wake_lane(queue)
 
-    LANES[queue].wake()
+
+def wake_lane(name: str) -> None:
+    from compliance_site.background.lanes import LANES  # needs the models, which Celery loads later
+
+    LANES[name].wake()
+
+
+@signals.worker_init.connect  # type: ignore[untyped-decorator]
+def on_start(**kwargs: Any) -> None:
+    from core.work.leases import limit_stalls
+
+    connection_created.connect(limit_stalls)
+
+
+@signals.worker_shutting_down.connect  # type: ignore[untyped-decorator]
+def on_stop(**kwargs: Any) -> None:
+    stopping.set()
+    log.warning("Stopping, once the work in hand is finished.")

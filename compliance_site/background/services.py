@@ -12,15 +12,11 @@ from typing import NoReturn
 from celery.beat import Service as Beat
 
 from compliance_site.background.lanes import LANES
-from compliance_site.background.steps import WORKERS
-from compliance_site.celery import CLOCK_QUEUE, app
+from compliance_site.celery import QUEUES, app, on_stop
 from core.work.queues import stopping
 
 log = logging.getLogger(__name__)
 GRACE_SECONDS = 60
-QUEUES = [CLOCK_QUEUE, *WORKERS]
-# For a tick, a sweep, and messages that find their lane full.
-SPARE_THREADS = 3
 
 
 def beat() -> None:
@@ -31,8 +27,6 @@ def beat() -> None:
 def worker(queues: Sequence[str] = QUEUES) -> None:
     app.set_current()
     app.WorkController(
-        pool_cls="threads",
-        concurrency=SPARE_THREADS + sum(kind.threads for queue, kind in WORKERS.items() if queue in queues),
         queues=list(queues),
         without_gossip=True,
         without_heartbeat=True,
@@ -53,7 +47,7 @@ def run_until_stopped(**services: Callable[[], None]) -> NoReturn:
         time.sleep(0.2)
     if dead:
         log.critical("Stopping, because a thread has died: %s", ", ".join(dead))
-    stopping.set()
+    on_stop()
     deadline = time.monotonic() + GRACE_SECONDS
     while any(lane.busy for lane in LANES.values()) and time.monotonic() < deadline:
         time.sleep(0.05)

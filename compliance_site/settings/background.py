@@ -7,4 +7,4 @@ WAKE_WORKERS = bool(BROKER_URL)
 LEASE_SECONDS = env.float("LEASE_SECONDS", default=300)
 TICK_SECONDS = env.int("TICK_SECONDS", default=300)
 SWEEP_SECONDS = env.int("SWEEP_SECONDS", default=30)
-CELERY_APP = "compliance_site.celery.app"
+WAKE_TASK = "compliance_site.celery.work"

@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 
 from django.conf import settings
 from django.db import Error, connection, models, transaction
+from django.db.backends.base.base import BaseDatabaseWrapper
 from django.utils import timezone
 
 from core.tenancy.identity import system
@@ -23,7 +24,7 @@ Work = TypeVar("Work", bound="Leased")
 
 
 class Leased(models.Model):
-    # When a worker may next take the row: at once, after a back-off, or when the lease ends. Null once finished.
+    # When a worker may next take it: at once, after a back-off, or when the lease ends. Null once done.
     available_at = models.DateTimeField(null=True, default=timezone.now, editable=False)
     lease = models.UUIDField(null=True, editable=False)
     tries = models.PositiveIntegerField(default=0, db_default=0, editable=False)
@@ -38,6 +39,13 @@ class LeaseLost(Exception):
 
 def lease_end() -> datetime:
     return timezone.now() + timedelta(seconds=settings.LEASE_SECONDS)
+
+
+def limit_stalls(connection: BaseDatabaseWrapper, **kwargs: Any) -> None:
+    """A worker that stalls in a transaction would keep its locks, and so its row, long past its lease."""
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute(f"SET idle_in_transaction_session_timeout = {settings.LEASE_SECONDS * 1000:.0f}")
 
 
 def claim(rows: models.QuerySet[Work], limit: int = 1) -> list[Work]:

@@ -5,6 +5,7 @@ from django.conf import settings
 from django.core.management.base import CommandError
 
 from compliance_site.background import services
+from compliance_site.celery import QUEUES
 from core.tenancy import commands
 
 
@@ -12,7 +13,7 @@ class Command(commands.Command):
     help = "Runs a Celery worker on the broker in BROKER_URL, and beat with --beat. Any number may run."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--queues", nargs="*", choices=services.QUEUES, default=services.QUEUES)
+        parser.add_argument("--queues", nargs="*", choices=QUEUES, default=QUEUES)
         parser.add_argument("--beat", action="store_true", help="also fire the tick and the sweep")
 
     def handle(self, *, queues: list[str], beat: bool, **options: Any) -> None:

@@ -11,6 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
+from alerts.cases.agenda import countdown
 from alerts.models.ledger import Notification
 from compliance_site.back_office.first_steps import first_steps
 from compliance_site.operations.health import troubles
@@ -98,6 +99,7 @@ def home(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
     listed = jobs.select_related("project")
     return context | {
         "first_steps": first_steps(member),
+        "countdown": countdown(member),
         "tiles": [
             tile(_("Exploited findings"), attention.exploited(findings), "attention=exploited", "dc-danger"),
             tile(_("High or critical findings"), attention.high(findings), "attention=high", "dc-high"),

@@ -25,6 +25,7 @@ def sidebar(request: HttpRequest) -> list[dict[str, Any]]:
         _("Do the work"): [
             link(_("Jobs"), "task_alt", "recurrence_job"),
             link(_("Findings"), "bug_report", "scans_finding"),
+            link(_("Reporting cases"), "gavel", "alerts_case"),
             link(_("Where do we have this?"), "search", "admin:scans_finding_search"),
             link(_("Ends of support"), "event_busy", "support_end_version"),
         ],
@@ -45,6 +46,7 @@ def sidebar(request: HttpRequest) -> list[dict[str, Any]]:
             link(_("Audits"), "fact_check", "core_audit"),
             link(_("Systems"), "memory", "support_end_system"),
             link(_("People"), "group", "core_membership"),
+            link(_("Chat and webhooks"), "forum", "alerts_channel"),
             link(_("Advisory feeds"), "rss_feed", "scans_feed"),
         ]
     }

@@ -55,6 +55,9 @@ def add_refusal(form: forms.BaseForm, refusal: ValidationError) -> None:
 
 def styled(form: forms.BaseForm) -> forms.BaseForm:
     for field in form.fields.values():
+        if isinstance(field.widget, forms.FileInput):
+            field.widget = widgets.UnfoldAdminFileFieldWidget(field.widget.attrs)
+            continue
         classes = next(classes for kind, classes in STYLES if isinstance(field.widget, kind))
         field.widget.attrs.setdefault("class", " ".join(classes))
     return form

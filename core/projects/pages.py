@@ -78,7 +78,7 @@ class Page(Scoped, ModelAdmin, Generic[Row]):  # type: ignore[misc]
         return [*super().get_readonly_fields(request, obj), *fixed]
 
     def get_paginator(
-        self, request: HttpRequest, queryset: Any, per_page: int, *args: Any
+        self, request: HttpRequest, queryset: Any, per_page: int, *args: Any, **kwargs: Any
     ) -> CappedPaginator:
         paginator = CappedPaginator(queryset, per_page)
         page = request.GET.get("p", "")

@@ -13,7 +13,7 @@ from core.projects.dates import read_time
 
 
 class MomentField(forms.Field):
-    """To the minute, in the viewer's zone. In the repeated hour it is the earlier time, so no deadline slips."""
+    """To the minute, in the viewer's zone. A repeated hour is read early, so no deadline slips."""
 
     def __init__(self, **kwargs: Any) -> None:
         picker = forms.TextInput({"type": "datetime-local", "class": " ".join(INPUT_CLASSES)})

@@ -29,7 +29,8 @@ def case_reminder(row: Notification) -> Message:
             _("It must state: %(topics)s.")
             % {"topics": "; ".join(str(topic.label) for topic in filing.topics)},
             _(
-                "Duecourse files nothing for you. Once you have filed, record it on the case to stop these reminders."
+                "Duecourse files nothing for you. Once you have filed, record it on the case"
+                " to stop these reminders."
             ),
         ]
     else:

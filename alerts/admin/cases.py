@@ -11,7 +11,7 @@ from django.urls import path
 from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
-from unfold.widgets import UnfoldAdminCheckboxSelectMultiple
+from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget
 
 from alerts.cases import keeping, suggesting
 from alerts.cases.forms import FilingForm, MomentField, ReasonForm, draft_form
@@ -87,7 +87,7 @@ class CasePage(Page[Case]):
             return db_field.formfield(form_class=MomentField, **kwargs)
         if db_field.name == "findings":
             rows = Finding.objects.filter(pk__in=[row.pk for row in offered(origin(request))])
-            return db_field.formfield(queryset=rows.order_by("-rank", "pk"), widget=UnfoldAdminCheckboxSelectMultiple)
+            return db_field.formfield(queryset=rows.order_by("-rank", "pk"), widget=UnfoldAdminCheckboxSelectMultipleWidget)
         if db_field.is_relation:
             return self.formfield_for_foreignkey(db_field, request, **kwargs)  # with no links to add one
         return super().formfield_for_dbfield(db_field, request, **kwargs)

@@ -1,3 +1,12 @@
-from compliance_site.admin import audits, installation, invitations, keys, members, participants, projects
+from compliance_site.admin import (
+    audits,
+    installation,
+    invitations,
+    keys,
+    members,
+    participants,
+    projects,
+    proof,
+)
 
-__all__ = ["audits", "installation", "invitations", "keys", "members", "participants", "projects"]
+__all__ = ["audits", "installation", "invitations", "keys", "members", "participants", "projects", "proof"]

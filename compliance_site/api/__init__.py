@@ -1,3 +1,3 @@
-from compliance_site.api import imports, me, parties, people, projects
+from compliance_site.api import imports, me, parties, people, projects, proof
 
-__all__ = ["imports", "me", "parties", "people", "projects"]
+__all__ = ["imports", "me", "parties", "people", "projects", "proof"]

@@ -123,7 +123,7 @@ class Check:
 
     def records(self) -> Iterator[str]:
         strange: dict[str, str] = {}  # records that match no link, by uid
-        last = 0
+        last, last_name = 0, ""
         for number, text in enumerate(self.pack.lines(RECORDS), 1):
             record = parsed(text)
             name = f"{record.get('kind', 'record')} {record.get('uid', f'on line {number}')}"
@@ -134,8 +134,8 @@ class Check:
                     yield from (f"{RECORDS}: {name} differs from what was sealed." for name in strange)
                 continue
             if position < last:
-                yield f"{RECORDS}: {name} (number {position}) is out of order, after number {last}."
-            last = position
+                yield f"{RECORDS}: {name} is out of order: it belongs before {last_name}."
+            last, last_name = position, name
             self.verdict.records += 1
             yield from self.files(record.get("files"), f"named by {name}")
         for link, _hash in self.links() if self.awaited else ():

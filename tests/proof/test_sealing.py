@@ -153,5 +153,5 @@ def test_the_sealed_fields_stay_as_existing_chains_have_them(pack):
         "run": "advisories_at checked commit created_at critical_count failure high_count low_count"
         " medium_count mode none_count overtaken partial problems pull_request_url requested_by source_name"
         " source_sha256 started_at status target threshold tool trigger unchecked unknown_count",
-        "triage": "by document exploited expires_at ids package reason target verdict version",
+        "triage": "by document expires_at exploited ids package reason target verdict version",
     }

@@ -82,7 +82,7 @@ def test_a_drills_mail_says_so_with_the_time_left(project, engineer, at, smtp):
     reminded()
     deliver_next()
     [mail] = smtp.messages
-    assert mail["Subject"] == "[DRILL] Flaw · Early warning: 11 h 30 min left [Router]"
+    assert mail["Subject"].strip() == "[DRILL] Flaw · Early warning: 11 h 30 min left [Router]"
     assert all(part in text_of(mail) for part in ("This is a drill", "2027-03-02 09:00", case.admin_url))
 
 

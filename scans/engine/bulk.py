@@ -10,6 +10,7 @@ from typing import Any
 import msgspec
 from django.db import DEFAULT_DB_ALIAS, connection, connections
 from django.db.models.expressions import RawSQL
+from django.db.models.query import RawQuerySet
 
 from core.tenancy.owned import Owned, Row
 
@@ -25,7 +26,7 @@ def moment(time: datetime) -> str:
 def fetch(model: type[Row], pk: int, *, tenant_id: int, lock: bool = False) -> Row:
     ending = "FOR NO KEY UPDATE" if lock and connection.features.has_select_for_update else ""
     sql = f"SELECT * FROM {model._meta.db_table} WHERE id = %s AND tenant_id = %s {ending}"
-    row: Row = model.objects.raw(sql, [pk, tenant_id])[0]
+    row: Row = RawQuerySet(sql, model=model, params=(pk, tenant_id))[0]
     return row
 
 

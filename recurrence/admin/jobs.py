@@ -63,6 +63,7 @@ class JobPage(Doing, Page[Job]):
     list_display = ["title", "project", "state", "repetition", "round_number", "next_round", "assigned"]
     list_select_related: list[str] = []
     list_filter = [MineFilter, DueFilter, "status", "kind", ("project", ProjectFilter)]
+    list_per_page = 25
     search_fields = ["name", "key"]
     actions = None
     actions_detail = ["upload", "retry", "attach", "complete"]

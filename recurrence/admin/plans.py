@@ -4,6 +4,8 @@ from typing import Any
 
 from django import forms
 from django.db.models import Q
+from django.forms.utils import flatatt
+from django.utils.html import format_html, format_html_join
 from django.utils.translation import gettext_lazy as _
 from unfold import widgets
 
@@ -21,6 +23,16 @@ from scans.targets import save_target
 
 class LocalTimeInput(widgets.UnfoldAdminTextInputWidget):  # type: ignore[misc]
     input_type = "datetime-local"
+
+
+class ZoneSelect(widgets.UnfoldAdminSelectWidget):  # type: ignore[misc]
+    """Writes its options directly: a template for each of 600 zones took a third of the page's time."""
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> str:
+        zones = ((" selected" if zone == value else "", zone) for zone, _label in self.choices)
+        options = format_html_join("", "<option{}>{}</option>", zones)
+        attributes = flatatt(self.build_attrs(self.attrs, attrs))
+        return format_html('<select name="{}"{}>{}</select>', name, attributes, options)
 
 
 class JobForm(forms.ModelForm[Job]):
@@ -58,7 +70,7 @@ class JobForm(forms.ModelForm[Job]):
         widget=LocalTimeInput,
     )
     time_zone = forms.ChoiceField(
-        label=_("Time zone"), required=False, choices=zone_choices, widget=widgets.UnfoldAdminSelectWidget
+        label=_("Time zone"), required=False, choices=zone_choices, widget=ZoneSelect
     )
     auto_execute = forms.BooleanField(
         label=_("Auto-execute"),

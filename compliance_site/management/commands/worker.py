@@ -1,8 +1,10 @@
 from argparse import ArgumentParser
+from contextlib import suppress
 from typing import Any
 
 from django.conf import settings
 from django.core.management.base import CommandError
+from django.db import OperationalError, connection
 
 from compliance_site.background import services
 from compliance_site.celery import QUEUES
@@ -21,6 +23,10 @@ class Command(commands.Command):
             raise CommandError("A separate worker needs BROKER_URL. Without a broker, use serve or tick.")
         if not queues and not beat:
             raise CommandError("Name a queue, or give --beat.")
+        # An unsafe role is refused here, in one line. A database that is away is waited for.
+        with suppress(OperationalError):
+            connection.ensure_connection()
+        connection.close()
         services.run_until_stopped(
             **({"worker": lambda: services.worker(queues)} if queues else {}),
             **({"beat": services.beat} if beat else {}),

@@ -5,7 +5,8 @@ from contextlib import suppress
 from copy import copy
 from datetime import datetime, timedelta
 
-from django.db import InterfaceError, OperationalError
+from django.conf import settings
+from django.db import InterfaceError, InternalError, OperationalError
 from django.utils import timezone
 
 from core.tenancy.identity import in_tenant
@@ -26,7 +27,9 @@ from scans.wording import stored
 log = logging.getLogger(__name__)
 
 MAX_TRIES = 5
-RETRY_AFTER = timedelta(seconds=30)
+# PostgreSQL reports a session that it ended for idling in a transaction as an internal error.
+OUTAGES = (OperationalError, InterfaceError, InternalError)
+NOT_THE_SCANS_FAULT = (leases.LeaseLost, *OUTAGES)
 GAVE_UP = Problem(gettext_noop("It was interrupted %(tries)s times, and was given up."), {"tries": MAX_TRIES})
 BROKE = gettext_noop("It stopped on an unexpected error (%(error)s). The server's log has the details.")
 
@@ -43,10 +46,10 @@ def work_on(run: Run) -> None:
             carry_out(run)
         except leases.LeaseLost:
             log.warning("Another worker has taken over scan %s.", run.pk)
-        except (OperationalError, InterfaceError) as error:
+        except OUTAGES as error:
             log.warning("Scan %s lost the database, and will be tried again: %s", run.pk, error)
-            with suppress(OperationalError, InterfaceError, leases.LeaseLost):  # then its lease expires
-                leases.postpone(run, timezone.now() + RETRY_AFTER)
+            with suppress(*OUTAGES, leases.LeaseLost):  # then its lease expires
+                leases.postpone(run, timezone.now() + timedelta(seconds=settings.SWEEP_SECONDS))
 
 
 def carry_out(run: Run) -> None:
@@ -59,7 +62,7 @@ def carry_out(run: Run) -> None:
             scan(attempt)
         if attempt.lease:
             propose_fixes(attempt)
-    except (leases.LeaseLost, OperationalError, InterfaceError):
+    except NOT_THE_SCANS_FAULT:
         raise
     except Exception as error:
         log.exception("Scan %s broke.", run.pk)
@@ -114,7 +117,7 @@ def give_up(run: Run, cause: Problem) -> None:
         return end_committed(run, cause)
     try:
         return results.fail(copy(run), cause)
-    except (leases.LeaseLost, OperationalError, InterfaceError):
+    except NOT_THE_SCANS_FAULT:
         raise
     except Exception:
         log.exception("The failure of scan %s could not be announced.", run.pk)

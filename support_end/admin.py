@@ -23,6 +23,9 @@ class VersionInline(Inline):
     fields = ["version", "support_end"]
     show_change_link = True
 
+    def get_extra(self, request: HttpRequest, obj: System | None = None, **kwargs: Any) -> int:
+        return 0 if obj else 1
+
 
 @admin.register(System)
 class SystemPage(Page[System]):

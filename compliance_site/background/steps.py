@@ -37,6 +37,8 @@ STEPS = [
     Step("alerts.delivery.revive_unconfigured", "sweep", "rows of the last 30 days"),
     Step("alerts.briefing.brief_new_recipients", "sweep", "one summary per target and address"),
     Step("alerts.escalation.escalate", "sweep", "once per alert"),
+    Step("alerts.cases.reminding.remind", "sweep", "one message per deadline, urgency and person"),
+    Step("compliance_site.proof.sealing.seal", "sweep", "in chunks, within a time budget"),
 ]
 
 WORKERS: dict[Queue, Worker] = {

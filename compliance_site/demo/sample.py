@@ -11,9 +11,12 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
+from alerts.cases.keeping import open_case
+from alerts.models.cases import Case
 from compliance_site.apply.reading import read_plan
 from compliance_site.apply.tenants import apply_plan
-from core.models import Tenant
+from compliance_site.first_admin import FIRST_ADDRESS
+from core.models import Project, Tenant, User
 from core.tenancy.identity import in_tenant
 from scans.feeds.loading import load_folder
 from scans.models.targets import Target
@@ -86,3 +89,15 @@ def create_sample(language: str) -> None:
                 store_upload(
                     target, name=f"{target.key}.cdx.json", stream=sbom(COMPONENTS[target.key]), by=None
                 )
+            open_drill()
+
+
+def open_drill() -> None:
+    admin = User.objects.get(email=FIRST_ADDRESS)
+    drill = Case(
+        project=Project.objects.get(),
+        title="Log4Shell is exploited in Gateway 2.1",
+        drill=True,
+        aware_at=timezone.now() - timedelta(hours=7),
+    )
+    open_case(drill, by=admin)

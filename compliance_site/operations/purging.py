@@ -62,7 +62,7 @@ def links_to(rows: QuerySet[Any]) -> list[QuerySet[Any]]:
     through = [model for model in apps.get_models(include_auto_created=True) if model._meta.auto_created]
     edits = LogEntry.objects.filter(
         content_type=ContentType.objects.get_for_model(rows.model),
-        object_id__in=rows.values(text=Cast("pk", CharField())),
+        object_id__in=rows.values(id_as_text=Cast("pk", CharField())),
     )
     return [edits] + [
         model._base_manager.filter(**{f"{field.name}__in": rows})

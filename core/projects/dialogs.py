@@ -37,7 +37,8 @@ def button(
     def decorate(method: Callable[..., HttpResponse]) -> Any:
         @wraps(method)
         def view(page: Any, request: HttpRequest, object_id: str) -> HttpResponse:
-            return method(page, request, page.find(request, object_id, right))
+            row = request.row = page.find(request, object_id, right)  # type: ignore[attr-defined]
+            return method(page, request, row)
 
         made = action(description=label, icon=icon, url_path=method.__name__.replace("_", "-"))(view)
         made.right, made.shown = right, shown
@@ -83,6 +84,7 @@ def ask(
             add_refusal(filled, refusal)
     context = {
         "title": title,
+        "object": getattr(request, "row", None),  # for the breadcrumbs
         "intro": intro,
         "submit": submit or title,
         "back": back,

@@ -85,6 +85,13 @@ class Page(Scoped, ModelAdmin, Generic[Row]):  # type: ignore[misc]
         paginator.cap = COUNT_AHEAD + (int(page[:7]) - 1) * per_page if page.isdecimal() else COUNT_AHEAD
         return paginator
 
+    def get_changelist_instance(self, request: HttpRequest) -> Any:
+        listing = super().get_changelist_instance(request)
+        # Unfold offers "Show all" whenever the two counts differ.
+        if not (listing.has_active_filters or listing.query):
+            listing.full_result_count = listing.result_count
+        return listing
+
     def find(self, request: HttpRequest, object_id: str, right: Right = Right.READ) -> Row:
         row: Row | None = self.get_object(request, object_id)
         if row is None:

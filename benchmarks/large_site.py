@@ -32,9 +32,14 @@ def fill(model: Any, count: int, /, **given: Any) -> range:
     uid = "lpad(to_hex(i), 32, '0')::uuid" if POSTGRES else "printf('%%032x', i)"
     given, blank, columns, values = {"uid": Sql(uid), **given}, model(), {}, []
     for field in model._meta.concrete_fields:
-        if isinstance(value := given.get(field.name, getattr(blank, field.attname) if not field.generated else None), Sql):
+        if isinstance(
+            value := given.get(field.name, getattr(blank, field.attname) if not field.generated else None),
+            Sql,
+        ):
             columns[field.column] = value
-        elif field.name in given or not (field.primary_key or field.generated or field.db_default is not NOT_PROVIDED):
+        elif field.name in given or not (
+            field.primary_key or field.generated or field.db_default is not NOT_PROVIDED
+        ):
             columns[field.column] = "%s"
             values.append(field.get_db_prep_save(value, connection))
     with connection.cursor() as cursor:
@@ -140,7 +145,9 @@ def build() -> None:
         run_now(Schedule.objects.get(), force=True, by=None)
         with transaction.atomic():
             projects = fill(Project, PROJECTS, key=numbered("product-#"), name=numbered("Product #"))
-            audits = fill(Audit, PROJECTS, key=numbered("audit-#"), name=numbered("Audit #"), project=each(projects))
+            audits = fill(
+                Audit, PROJECTS, key=numbered("audit-#"), name=numbered("Audit #"), project=each(projects)
+            )
             people = fill(User, PEOPLE, email=numbered("person#@example.com"), name=numbered("Person #"))
             fill(Membership, PEOPLE, user=each(people))
             # Each person manages one project and works in three more.

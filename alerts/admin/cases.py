@@ -34,7 +34,7 @@ def origin(request: HttpRequest) -> Run | Finding | None:
         if pk := request.GET.get(name):
             if not pk.isdecimal() or len(pk) > 18:
                 raise Http404
-            return get_object_or_404(visible(rows, member_of(request), Right.WORK), pk=pk)  # type: ignore[type-var,return-value]
+            return get_object_or_404(visible(rows, member_of(request), Right.WORK), pk=pk)  # type: ignore[return-value]
     return None
 
 
@@ -73,7 +73,12 @@ class CasePage(Page[Case]):
         zone = {"description": _("Times are in %(zone)s.") % {"zone": timezone.get_current_timezone_name()}}
         if obj is None:
             findings = ["findings"] if offered(origin(request)) else []
-            return [(None, zone | {"fields": ["title", "project", "track", "aware_at", *findings, "owner", "drill"]})]
+            return [
+                (
+                    None,
+                    zone | {"fields": ["title", "project", "track", "aware_at", *findings, "owner", "drill"]},
+                )
+            ]
         times = [("aware_at", "remedy_at", "users_told_at"), *FILING_COLUMNS.values()]
         return [
             (_("Times and references"), zone | {"fields": times}),
@@ -87,7 +92,9 @@ class CasePage(Page[Case]):
             return db_field.formfield(form_class=MomentField, **kwargs)
         if db_field.name == "findings":
             rows = Finding.objects.filter(pk__in=[row.pk for row in offered(origin(request))])
-            return db_field.formfield(queryset=rows.order_by("-rank", "pk"), widget=UnfoldAdminCheckboxSelectMultipleWidget)
+            return db_field.formfield(
+                queryset=rows.order_by("-rank", "pk"), widget=UnfoldAdminCheckboxSelectMultipleWidget
+            )
         if db_field.is_relation:
             return self.formfield_for_foreignkey(db_field, request, **kwargs)  # with no links to add one
         return super().formfield_for_dbfield(db_field, request, **kwargs)
@@ -113,7 +120,9 @@ class CasePage(Page[Case]):
 
     response_post_save_change = response_post_save_add
 
-    def render_change_form(self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
+    def render_change_form(
+        self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
+    ) -> Any:
         if shown := kwargs.get("obj"):
             case = Case.objects.get(pk=shown.pk)  # a refused form has left its values on `shown`
             context["case"] = case
@@ -166,26 +175,39 @@ class CasePage(Page[Case]):
         return ask(
             request,
             title=f"{case} · {stage.label}",
-            intro=_("Duecourse files nothing for you. Record here what you filed; the draft is kept as it stands."),
+            intro=_(
+                "Duecourse files nothing for you. Record here what you filed; the draft is kept as it stands."
+            ),
             form=FilingForm,
             submit=_("Record the filing"),
             then=then,
             back=case.admin_url,
         )
 
-    @button(_("Not reportable"), right=Right.WORK, icon="block", shown=lambda case: case.status == Case.Status.OPEN)
+    @button(
+        _("Not reportable"),
+        right=Right.WORK,
+        icon="block",
+        shown=lambda case: case.status == Case.Status.OPEN,
+    )
     def not_reportable(self, request: HttpRequest, case: Case) -> HttpResponse:
         def then(form: forms.Form) -> None:
             reason = form.cleaned_data["reason"]
             keeping.change_case(case, by=member_of(request).user, not_reportable_reason=reason)
 
-        intro = _("This stops the clocks and reminders of “%(case)s”. Your reason stays on record.") % {"case": case}
-        return ask(request, title=_("Not reportable"), intro=intro, form=ReasonForm, then=then, back=case.admin_url)
+        intro = _("This stops the clocks and reminders of “%(case)s”. Your reason stays on record.") % {
+            "case": case
+        }
+        return ask(
+            request, title=_("Not reportable"), intro=intro, form=ReasonForm, then=then, back=case.admin_url
+        )
 
     @button(_("Reopen"), right=Right.WORK, icon="undo", shown=lambda case: case.not_reportable_reason)
     def reopen(self, request: HttpRequest, case: Case) -> HttpResponse:
         def then(form: forms.Form) -> None:
             keeping.change_case(case, by=member_of(request).user, not_reportable_reason="")
 
-        intro = _("The clocks of “%(case)s” count from the same time of awareness as before.") % {"case": case}
+        intro = _("The clocks of “%(case)s” count from the same time of awareness as before.") % {
+            "case": case
+        }
         return ask(request, title=_("Reopen"), intro=intro, then=then, back=case.admin_url)

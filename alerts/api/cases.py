@@ -69,7 +69,9 @@ class CaseSerializer(Serializer[Case]):
 class CaseEndpoint(mixins.CreateModelMixin, mixins.UpdateModelMixin, ReadEndpoint[Case]):
     """Reports under Article 14 of the Cyber Resilience Act. A case is never deleted."""
 
-    queryset = Case.objects.select_related("tenant", "project", "owner").prefetch_related("findings", "events")
+    queryset = Case.objects.select_related("tenant", "project", "owner").prefetch_related(
+        "findings", "events"
+    )
     serializer_class = CaseSerializer
     filterset_fields = ["project", "track", "status", "drill"]
     ordering_fields = ["aware_at", "created_at"]

@@ -17,7 +17,8 @@ class MomentField(forms.Field):
 
     def __init__(self, **kwargs: Any) -> None:
         picker = forms.TextInput({"type": "datetime-local", "class": " ".join(INPUT_CLASSES)})
-        super().__init__(**kwargs | {"widget": picker})
+        kwargs["widget"] = picker
+        super().__init__(**kwargs)
 
     def prepare_value(self, value: Any) -> Any:
         return local(value).replace(" ", "T") if isinstance(value, datetime) else value

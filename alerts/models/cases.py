@@ -25,7 +25,9 @@ class Case(Public):
     track = models.CharField(_("track"), max_length=15, choices=Track.choices, default=Track.VULNERABILITY)
     title = models.CharField(_("title"), max_length=200)
     drill = models.BooleanField(
-        _("drill"), default=False, help_text=_("An exercise, marked as one everywhere. This cannot be changed later.")
+        _("drill"),
+        default=False,
+        help_text=_("An exercise, marked as one everywhere. This cannot be changed later."),
     )
     owner = models.ForeignKey(
         User, models.PROTECT, null=True, blank=True, related_name="+", verbose_name=_("owner")
@@ -37,13 +39,17 @@ class Case(Public):
     created_at = models.DateTimeField(_("created"), default=timezone.now, editable=False)
 
     aware_at = models.DateTimeField(
-        _("time of awareness"), help_text=_("When you became aware of it. The 24 and 72 hours count from here.")
+        _("time of awareness"),
+        help_text=_("When you became aware of it. The 24 and 72 hours count from here."),
     )
     remedy_at = models.DateTimeField(
         _("remedy available"),
         null=True,
         blank=True,
-        help_text=_("When a fix or a mitigation became available. A vulnerability's final report is due 14 days later."),
+        help_text=_(
+            "When a fix or a mitigation became available."
+            " A vulnerability's final report is due 14 days later."
+        ),
     )
     users_told_at = models.DateTimeField(_("affected users told"), null=True, blank=True)
 

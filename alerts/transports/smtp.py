@@ -11,6 +11,7 @@ from contextlib import suppress
 from django.conf import settings
 from django.core.mail.backends.smtp import EmailBackend
 from django.core.mail.message import sanitize_address
+from django.utils.encoding import force_bytes
 
 from alerts.transports import outages
 from alerts.transports.letters import Letter, Outcome, Reply
@@ -51,7 +52,7 @@ def send(letter: Letter) -> Reply:
             if answer[0] // 100 not in (4, 5):
                 raise smtplib.SMTPServerDisconnected(spell(*answer))
     except smtplib.SMTPDataError as refusal:
-        answer = refusal.args
+        answer = refusal.smtp_code, force_bytes(refusal.smtp_error)
     except OSError as error:
         hang_up(politely=False)
         return Reply(broken, f"{server}: {cause(error)}")

@@ -17,7 +17,8 @@ from core.projects.pages import ProjectFilter, RecordPage
 from core.tenancy.middleware import member_of
 
 INTRO = _(
-    "One zip for an auditor: a report to read or print, with the records, mails, evidence and SBOMs behind it."
+    "One zip for an auditor: a report to read or print,"
+    " with the records, mails, evidence and SBOMs behind it."
     " Unzip it and open report.html. A long history can take a minute."
 )
 FAILED = _(
@@ -53,7 +54,9 @@ class SealPage(RecordPage[Seal]):
     def pack(self, request: HttpRequest) -> HttpResponseBase:
         """Not through `ask`, whose transaction would hold SQLite's write lock while the pack is written."""
         member, chosen = member_of(request), request.GET.get("project", "")
-        if chosen and not (chosen.isdecimal() and visible(Project.objects.filter(pk=chosen[:30]), member).exists()):
+        if chosen and not (
+            chosen.isdecimal() and visible(Project.objects.filter(pk=chosen[:30]), member).exists()
+        ):
             raise Http404
         form = PackForm(member, data=request.POST or None, initial={"project": chosen})
         if form.is_valid():

@@ -38,6 +38,7 @@ def sidebar(request: HttpRequest) -> list[dict[str, Any]]:
         _("Prove it"): [
             link(_("Notification records"), "outgoing_mail", "alerts_notification"),
             link(_("Rounds"), "history", "recurrence_round"),
+            link(_("Evidence packs"), "verified", "compliance_site_seal"),
         ],
     }
     folded = {

@@ -16,7 +16,7 @@ def broker_is_down() -> bool:
 @lru_cache(maxsize=1)
 def answers(url: str, period: int) -> bool:
     """Asked once a period, so that a frozen broker does not cost every page a time-out."""
-    from kombu import Connection  # slow to import, and the embedded shape has no broker to ask
+    from kombu.connection import Connection  # slow to import, and the embedded shape has no broker to ask
 
     limits = {"socket_connect_timeout": 0.5, "socket_timeout": 0.5, "max_retries": 0}
     try:

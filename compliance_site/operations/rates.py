@@ -26,7 +26,7 @@ class PerMinute(BaseThrottle):
     def allow_request(self, request: Request, view: object) -> bool:
         if not settings.API_RATE_PER_MINUTE:
             return True
-        member = request.member
+        member = getattr(request, "member", None)
         used = count(f"api:{member.uid if member else 'anonymous'}:{int(time.time() // 60)}")
         return bool(used <= (settings.API_RATE_PER_MINUTE if member else ANONYMOUS_PER_MINUTE))
 

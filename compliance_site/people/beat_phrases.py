@@ -17,6 +17,7 @@ PHRASES = [
     gettext_noop("Run selected tasks"),
     gettext_noop("Need name of task"),
     gettext_noop("Only one can be set, in expires and expire_seconds"),
+    # Chinese has no use for its English endings. xgettext:no-python-brace-format
     gettext_noop("{0} task{1} {2} successfully run"),
     gettext_noop("Unable to parse JSON: %s"),
     gettext_noop("Days"),

@@ -5,8 +5,8 @@ import json
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import IO, Any
-from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
+from typing import IO, Any, cast
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipExtFile, ZipFile
 
 MAX_LINE = 2**26
 # Together these refuse a zip bomb, and admit a few very repetitive files.
@@ -45,7 +45,7 @@ class Reader:
 
     def digest(self, path: str) -> str:
         with reading(path), self.archive.open(path) as member:
-            return hashlib.file_digest(member, "sha256").hexdigest()  # type: ignore[arg-type]
+            return hashlib.file_digest(cast(ZipExtFile, member), "sha256").hexdigest()
 
     def lines(self, path: str) -> Iterator[bytes]:
         if path not in self.files:

@@ -14,7 +14,7 @@ REST_FRAMEWORK = {
         "core.projects.listing.Ordering",
     ],
     "DEFAULT_PAGINATION_CLASS": "core.projects.listing.Pages",
-    "DEFAULT_SCHEMA_CLASS": "drf_standardized_errors.openapi.AutoSchema",
+    "DEFAULT_SCHEMA_CLASS": "core.projects.schema.Schema",
     "EXCEPTION_HANDLER": "drf_standardized_errors.handler.exception_handler",
     "TEST_REQUEST_DEFAULT_FORMAT": "json",
 }

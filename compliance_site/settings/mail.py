@@ -63,8 +63,8 @@ def default_sender(user: str, site_url: str) -> str:
 EMAIL_URL = env.str("EMAIL_URL", default="").strip()
 try:
     _chosen = mail_settings(EMAIL_URL)
-except ValueError as error:
-    raise SystemExit(f"EMAIL_URL cannot be used: {error}.") from None
+except ValueError as _error:
+    raise SystemExit(f"EMAIL_URL cannot be used: {_error}.") from None
 globals().update(_chosen)
 
 DEFAULT_FROM_EMAIL = env.str("EMAIL_FROM", default="") or default_sender(

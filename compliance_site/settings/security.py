@@ -31,8 +31,8 @@ if not os.access(DATA_DIR, os.W_OK | os.X_OK):
     raise SystemExit(f"DATA_DIR cannot be used: this user may not write to {DATA_DIR}.")
 try:
     SECRET_KEY, *_earlier = [key] if (key := env.str("SECRET_KEY", default="")) else stored_keys()
-except OSError as error:
-    raise SystemExit(f"DATA_DIR cannot be used: {error.filename}: {error.strerror}.") from None
+except OSError as _error:
+    raise SystemExit(f"DATA_DIR cannot be used: {_error.filename}: {_error.strerror}.") from None
 SECRET_KEY_FALLBACKS = [*_earlier, *env.list("SECRET_KEY_FALLBACKS", default=[])]
 
 _site = urlsplit(SITE_URL)

@@ -45,7 +45,8 @@ def import_page(request: HttpRequest, sheet: Sheet) -> HttpResponse:
     if "template" in request.GET:
         return csv_download(f"{opts.model_name}s.csv", [sheet.heading])
     form = UploadForm(request.POST, request.FILES) if "preview" in request.POST else UploadForm()
-    rows, ignored = previewed(request), []
+    rows = previewed(request)
+    ignored: list[str] = []
     if form.is_valid():
         try:
             rows, ignored = sheet.read(form.cleaned_data["file"])

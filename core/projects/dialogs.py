@@ -32,7 +32,7 @@ SELECTION = ("action", "_selected_action", "select_across", "index")
 def button(
     label: StrOrPromise, *, right: Right, icon: str, shown: Callable[[Any], object] = bool
 ) -> Callable[[Callable[..., HttpResponse]], Any]:
-    """A method for `actions_detail`, called with the row. It is reached by GET, so it writes only through `ask`."""
+    """For `actions_detail`; called with the row. It is reached by GET, so it writes only through `ask`."""
 
     def decorate(method: Callable[..., HttpResponse]) -> Any:
         @wraps(method)

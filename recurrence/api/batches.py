@@ -8,12 +8,12 @@ from rest_framework import mixins, serializers
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
-from scans.api.runs import RunEndpoint, RunSerializer
 
 from core.projects.access import require
 from core.projects.endpoints import ReadEndpoint, Serializer, UidField, route
 from core.tenancy.owned import Right
 from recurrence.schedules.report import report_csv
+from scans.api.runs import RunEndpoint, RunSerializer
 from scans.batches import SUBSETS, add_up, batches_for, right_for, start_batch
 from scans.models.batches import Batch
 from scans.models.choices import Mode, Threshold

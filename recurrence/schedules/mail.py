@@ -20,7 +20,8 @@ def batch_summary(row: Notification) -> Message:
     ]
     paragraphs = [
         _(
-            "%(completed_count)s of %(target_count)s targets were scanned, %(partial_count)s of them only in part."
+            "%(completed_count)s of %(target_count)s targets were scanned,"
+            " %(partial_count)s of them only in part."
         )
         % totals,
         _("Open findings: %(counts)s.") % {"counts": " · ".join(found)},

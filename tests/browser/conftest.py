@@ -30,7 +30,7 @@ def site(transactional_db, live_server, settings, tenant, language, admin, manag
 
 @pytest.fixture
 def visitor(site, language):
-    """Playwright's event loop keeps Django's ORM out of this thread: put this fixture last, and use `aside`."""
+    """Playwright's event loop keeps the ORM out of this thread: put this fixture last, and use `aside`."""
     with translation.override(language), sync_playwright() as playwright:
         browser = playwright.chromium.launch(
             executable_path=CHROMIUM, args=["--disable-background-networking"]

@@ -7,7 +7,7 @@ from django.db import connection
 from django.utils.translation import gettext as _
 
 PASSWORD = "a long test password"
-PATIENCE_MS = 90_000
+PATIENCE_MS = 20_000
 
 
 def aside(work, *arguments):

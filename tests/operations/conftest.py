@@ -12,7 +12,9 @@ def uploads(settings, tmp_path):
 
 
 def stored(folder):
-    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+    return {
+        path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()
+    }
 
 
 def output_of(*arguments):

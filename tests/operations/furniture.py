@@ -39,7 +39,7 @@ PACKAGE = "common-lib"  # every project holds it
 
 
 def furnish(word, *, shared="shared"):
-    """Fills the current tenant and returns the project's manager. `shared` names what the whole tenant sees."""
+    """Fills the current tenant; gives the project's manager. `shared` names what the whole tenant sees."""
     load(advisory("GHSA-common", PACKAGE, fixed="2.0"), advisory("GHSA-other", "other-lib"))
     project = ProjectFactory(key=word, name=f"{word} project")
     manager = join(project, "manager", email=f"{shared}-{uuid4().hex[:8]}@example.com", name=shared)
@@ -69,7 +69,9 @@ def furnish_scans(project, manager, word, shared):
 def furnish_jobs(target, manager, word):
     project, due = target.project, {"unit": "monthly", "starts_at": "2020-01-31 09:00"}
     audit = AuditFactory(project=project, name=f"{word} audit")
-    form = make_job(project, manager, name=f"{word} form", kind="questionnaire", questions=[word], audit=audit)
+    form = make_job(
+        project, manager, name=f"{word} form", kind="questionnaire", questions=[word], audit=audit
+    )
     save_answers(form, {form.questions.get(): word}, by=manager.user)
     add_evidence(form, by=manager.user, file=ContentFile(word.encode(), f"{word}.txt"))
     recurrence = due | {"auto_execute": True}

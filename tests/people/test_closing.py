@@ -1,7 +1,7 @@
 import pytest
 from django.utils import timezone
-from recurrence.advancing import advance_due_jobs
 
+from recurrence.advancing import advance_due_jobs
 from tests.clients import api_as, browser_as
 from tests.factories import AuditFactory
 from tests.people.conftest import make_job

@@ -18,9 +18,12 @@ def test_the_demo_really_sends_a_reminder_an_alert_and_a_support_notice(tmp_path
         rows = json.loads(manage(tmp_path / "demo", "export", "notifications").stdout)
         return {row["kind"] for row in rows if row["result"] == "sent"}
 
-    with serving(tmp_path, "demo", DATABASE_URL="sqlite:////nowhere/real.sqlite3") as server:
+    real = {"DATABASE_URL": "sqlite:////nowhere/real.sqlite3"}
+    real["STORAGE_OPTIONS"] = json.dumps({"location": str(tmp_path / "real")})
+    with serving(tmp_path, "demo", **real) as server:
         server.prints("Mail to psirt@example.com")
         wait_for(lambda: sent_kinds() >= {"job_reminder", "scan_alert", "support_end"})
+    assert not (tmp_path / "real").exists()
 
 
 def test_serve_prints_a_password_once_refuses_a_twin_and_lets_beat_fire_the_tick(tmp_path):

@@ -13,6 +13,7 @@ from compliance_site.management.commands import serve
 from core.models import Tenant, User
 
 INSIDE = "DUECOURSE_DEMO"
+SWITCHED_OFF = ["DATABASE_URL", "BROKER_URL", "SITE_URL", "STORAGE_BACKEND", "HEARTBEAT_URL", "OIDC_ISSUER"]
 
 
 class Command(serve.Command):
@@ -31,12 +32,11 @@ class Command(serve.Command):
         super().handle(**options)
 
     def restart_apart(self) -> None:
-        """Settings are read by now, and the demo must never touch the real database, broker or mail server."""
+        """Settings are read by now, and the demo must not touch the real database, broker or mail server."""
         with socket.create_server(("127.0.0.1", 0)) as probe:
             mail_port = probe.getsockname()[1]
-        apart = dict.fromkeys(
-            ["DATABASE_URL", "BROKER_URL", "SITE_URL", "STORAGE_URL", "HEARTBEAT_URL"], ""
-        ) | {
+        apart = dict.fromkeys(SWITCHED_OFF, "") | {
+            "STORAGE_OPTIONS": "{}",
             INSIDE: "1",
             "DATA_DIR": str(settings.DATA_DIR / "demo"),
             "EMAIL_URL": f"smtp://127.0.0.1:{mail_port}",

@@ -2,13 +2,13 @@ import os
 from argparse import ArgumentParser
 from typing import Any
 
-import waitress
 from django.conf import settings
 from django.core.management import call_command
 from django.core.management.base import CommandError
 from django.core.validators import validate_email
 from django.core.wsgi import get_wsgi_application
 from filelock import FileLock, Timeout
+from waitress.server import create_server
 
 from compliance_site import celery
 from compliance_site.background import services
@@ -36,7 +36,7 @@ class Command(commands.Command):
         if not os.environ.get("SITE_URL"):
             settings.SITE_URL = f"http://{'127.0.0.1' if host == '0.0.0.0' else host}:{port}"
         try:
-            server = waitress.create_server(
+            server = create_server(
                 get_wsgi_application(),
                 host=host,
                 port=port,

@@ -31,7 +31,8 @@ def restore(path: Path) -> Manifest:
     key_is_given = bool(os.environ.get("SECRET_KEY"))
     if key_is_given and not set(keys) <= {settings.SECRET_KEY, *settings.SECRET_KEY_FALLBACKS}:
         raise ValidationError(
-            "The backup was made with another SECRET_KEY, which its stored credentials need. Unset SECRET_KEY,"
+            "The backup was made with another SECRET_KEY, which its stored credentials need."
+            " Unset SECRET_KEY,"
             f" or put each line of `unzip -p {path} {KEYS}` in SECRET_KEY or SECRET_KEY_FALLBACKS."
         )
     call_command("migrate", verbosity=0)

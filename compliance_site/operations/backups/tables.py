@@ -20,7 +20,7 @@ def tables() -> dict[str, type[Model]]:
 
 
 def columns(model: type[Model]) -> list["Field[Any, Any]"]:
-    return [field for field in model._meta.concrete_fields if not field.generated]  # type: ignore[attr-defined]
+    return [field for field in model._meta.concrete_fields if not field.generated]
 
 
 @contextmanager

@@ -11,9 +11,8 @@ from django_celery_beat.models import (
 )
 
 from compliance_site.operations.purging import rows_of
-from core.models import ApiKey, Project, Tenant, User
+from core.models import Project, Tenant, User
 from core.tenancy.identity import in_tenant
-from recurrence.models.calendars import CalendarKey
 from scans.models.batches import Batch
 from tests.operations.furniture import every_row, furnish
 from tests.operations.isolation.visits import Visitor
@@ -24,7 +23,10 @@ PROJECT_WORD, TENANT_WORD = "zebra", "walrus"
 def first_rows(project):
     """A row of each model: the project's own where it has one."""
     tables = [model._base_manager.all() for model in apps.get_models()] + rows_of([project.pk])
-    tables += [Batch.objects.filter(runs__target__project=project), Tenant.objects.filter(pk=project.tenant_id)]
+    tables += [
+        Batch.objects.filter(runs__target__project=project),
+        Tenant.objects.filter(pk=project.tenant_id),
+    ]
     return {rows.model: row for rows in tables if (row := rows.order_by("pk").first())}
 
 

@@ -24,7 +24,9 @@ class Route(NamedTuple):
 
     @property
     def page(self):
-        pages = {f"admin/{m._meta.app_label}/{m._meta.model_name}/": p for m, p in admin.site._registry.items()}
+        pages = {
+            f"admin/{m._meta.app_label}/{m._meta.model_name}/": p for m, p in admin.site._registry.items()
+        }
         return next((page for start, page in pages.items() if self.template.startswith(start)), None)
 
     @property

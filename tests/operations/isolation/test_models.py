@@ -7,11 +7,28 @@ from core.tenancy.identity import IsolationError, in_tenant, nobody
 from core.tenancy.owned import Owned, OwnedManager
 from tests.operations.furniture import every_row, furnish
 
-GLOBAL_APPS = {"account", "admin", "auth", "contenttypes", "django_celery_beat", "mfa", "sessions", "socialaccount"}
+GLOBAL_APPS = {
+    "account",
+    "admin",
+    "auth",
+    "contenttypes",
+    "django_celery_beat",
+    "mfa",
+    "sessions",
+    "socialaccount",
+}
 GLOBAL_MODELS = {
     "core": {"Tenant", "User", "PartyRole", "Pulse"},
     "recurrence": {"Frequency"},
-    "scans": {"Feed", "FeedLoad", "Advisory", "AdvisoryName", "AffectedPackage", "TouchedPackage", "KevEntry"},
+    "scans": {
+        "Feed",
+        "FeedLoad",
+        "Advisory",
+        "AdvisoryName",
+        "AffectedPackage",
+        "TouchedPackage",
+        "KevEntry",
+    },
 }
 OWNED = [model for model in apps.get_models() if issubclass(model, Owned)]
 LINKS = [field.remote_field.through for model in OWNED for field in model._meta.local_many_to_many]

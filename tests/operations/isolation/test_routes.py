@@ -28,7 +28,9 @@ def expected(role, route, method):
     models = [route.named_model(name) for name in route.parameters]
     if not any(issubclass(model, Owned) for model in models):
         return None
-    if role == "outsider" or (role == "non-participant" and (models[0].project_path is not None or Batch in models)):
+    if role == "outsider" or (
+        role == "non-participant" and (models[0].project_path is not None or Batch in models)
+    ):
         return {403, 404, 405} if method != "get" else {403, 404}
     if role == "auditor" and method != "get" and route.template.startswith("api/"):
         return {403, 404, 405}
@@ -102,7 +104,9 @@ def test_no_admin_page_leaks_or_writes(world, visit, role):
     for model, page in back_office.site._registry.items():
         for field in page.autocomplete_fields:
             asked = {"app_label": model._meta.app_label, "model_name": model._meta.model_name}
-            visitor.ask("get", "/admin/autocomplete/", asked | {"field_name": field, "term": PART_OF_THE_WORD})
+            visitor.ask(
+                "get", "/admin/autocomplete/", asked | {"field_name": field, "term": PART_OF_THE_WORD}
+            )
     assert visitor.faults == []
 
 

@@ -17,7 +17,7 @@ def links(model, row):
 
 
 class Visitor:
-    """`frozen` rows must not change. Nothing may come to point at `closed` ones. No answer may show `words`."""
+    """`frozen` rows must not change. Nothing may come to point at `closed` ones, or show `words`."""
 
     def __init__(self, client, *, frozen, closed, words):
         self.client, self.frozen, self.closed, self.words = client, frozen, closed, words

@@ -107,7 +107,8 @@ def add_scans(projects: range) -> range:
     ids = numbered('["CVE-2026-#"]', "10000 + i %% 4999")
     findings = fill(
         Finding, FINDINGS, target=each(targets), main_id=numbered("CVE-2026-#", "10000 + i %% 4999"),
-        ids=Sql(f"({ids})::jsonb") if POSTGRES else ids, versions=["1.0.0"], summary="A fault in a parser. " * 4,
+        ids=Sql(f"({ids})::jsonb") if POSTGRES else ids, versions=["1.0.0"],
+        summary="A fault in a parser. " * 4,
         package=numbered("library-#", "i %% 997"), package_key=numbered("npm/library-#", "i %% 997"),
         severity=mostly("medium", critical=19, high=7, low=11), exploited=Sql("i %% 499 = 0"),
         state=mostly("open", fixed=3), found_at=spread(FINDINGS),
@@ -123,13 +124,14 @@ def add_ledger(projects: range, runs: range) -> None:
         exploited=False, awaited=False, raised_at=spread(ALERTS),
     )  # fmt: skip
     messages = fill(
-        Notification, MESSAGES, project=each(projects), occurrence=numbered("round:#", "1000000 + i"), stage="due",
+        Notification, MESSAGES, project=each(projects), occurrence=numbered("round:#", "1000000 + i"),
         kind=mostly("job_reminder", scan_alert=7, support_end=5003), result=mostly("sent", failed=997),
         alert=Sql(f"CASE WHEN i %% 7 = 0 THEN {each(alerts)} END"),
         run=Sql(f"CASE WHEN i %% 7 = 0 THEN {each(runs[:ALERTS])} END"),
         recipient_email=numbered("person#@example.com", f"i %% {PEOPLE}"), recipient_label="Engineer",
-        language="en", time_zone="UTC", priority=3, available_at=None, facts={"job_name": "Review", "round": 2},
-        subject="Review is due", body="Please review. " * 20, created_at=spread(MESSAGES), sent_at=spread(MESSAGES),
+        language="en", time_zone="UTC", priority=3, available_at=None, stage="due",
+        facts={"job_name": "Review", "round": 2}, subject="Review is due", body="Please review. " * 20,
+        created_at=spread(MESSAGES), sent_at=spread(MESSAGES),
     )  # fmt: skip
     fill(
         Attempt, MESSAGES, notification=each(messages), outcome="accepted", reply="250 OK", sealed=True,

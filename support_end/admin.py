@@ -1,7 +1,7 @@
 from typing import Any
 
 from django.contrib import admin
-from django.db.models import Prefetch, QuerySet
+from django.db.models import F, Prefetch, QuerySet
 from django.http import HttpRequest
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
@@ -51,7 +51,7 @@ class SystemPage(Page[System]):
 class VersionPage(Page[Version]):
     list_display = ["title", "support_end", "remaining"]
     search_fields = ["system__name", "version"]
-    ordering = ["support_end", "id"]
+    ordering = [F("support_end").asc(nulls_last=True), "id"]
     fields = ["system", "version", "support_end", "targets"]
     change_form_after_template = "support_end/reminders.html"
 

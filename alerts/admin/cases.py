@@ -79,7 +79,7 @@ class CasePage(Page[Case]):
                     zone | {"fields": ["title", "project", "track", "aware_at", *findings, "owner", "drill"]},
                 )
             ]
-        times = [("aware_at", "remedy_at", "users_told_at"), *FILING_COLUMNS.values()]
+        times = ["aware_at", "remedy_at", "users_told_at", *FILING_COLUMNS.values()]
         return [
             (_("Times and references"), zone | {"fields": times}),
             (_("Details"), {"fields": ["title", ("track", "owner"), ("project", "drill")]}),

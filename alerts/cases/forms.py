@@ -27,8 +27,7 @@ class MomentField(forms.Field):
         return read_time(value, timezone.get_current_timezone()) if value else None
 
     def has_changed(self, initial: Any, data: Any) -> bool:
-        shown = f"{initial:%Y-%m-%dT%H:%M}" if isinstance(initial, datetime) else ""
-        return shown != (data or "")
+        return (self.prepare_value(initial) or "") != (data or "")
 
 
 class FilingForm(forms.Form):

@@ -40,10 +40,9 @@ class Scoped:
         return rows
 
     def formfield_for_manytomany(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
-        kwargs.setdefault("widget", UnfoldAdminSelect2MultipleWidget)
-        field = super().formfield_for_manytomany(db_field, request, **kwargs)  # type: ignore[misc]
-        field.help_text = db_field.help_text  # without Django's advice to hold down Control
-        return field
+        # Not through Unfold's own, which leaves a bare list where one click drops every other choice.
+        rows = self.get_field_queryset(None, db_field, request)
+        return db_field.formfield(**{"widget": UnfoldAdminSelect2MultipleWidget, "queryset": rows} | kwargs)
 
     def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return self.has_module_permission(request)

@@ -40,7 +40,7 @@ def scoped(execute: Callable[..., Any], sql: str, params: Any, many: bool, conte
     cursor = context["cursor"].cursor
     if many:
         with transaction.atomic(context["connection"].alias, savepoint=False):
-            execute(scope_statement(), None, False, context)
+            cursor.execute(scope_statement())
             return execute(sql, params, many, context)
     result = execute(scope_statement() + sql, params, many, context)
     cursor.nextset()

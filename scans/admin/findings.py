@@ -79,6 +79,7 @@ class FindingPage(RecordPage[Finding]):
         self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
     ) -> Any:
         finding = context["finding"] = context["original"]
+        context["may_work"] = may(member_of(request), Right.WORK, finding)
         context["silenced"] = verdict_now(finding)
         context["decisions"] = History(finding.target).of(finding)
         context["events"] = finding.events.select_related("run").order_by("-pk")[:LISTED_EVENTS]

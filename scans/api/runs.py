@@ -22,6 +22,7 @@ class RunSerializer(Serializer[Run]):
     sha256 = serializers.CharField(source="upload.sha256", read_only=True, allow_null=True)
     automatic = serializers.BooleanField(read_only=True)
     error = serializers.CharField(read_only=True)
+    pull_request_url = serializers.CharField(read_only=True, help_text="Empty when there is none.")
     result = serializers.SerializerMethodField()
     problems = serializers.SerializerMethodField()
     open_findings = serializers.SerializerMethodField()

@@ -14,4 +14,5 @@ def test_every_menu_page_and_the_api_reference_open_cleanly(operator, visitor):
     assert {"/admin/recurrence/job/", "/admin/core/apikey/", "/api/v1/docs/"} <= paths
     for path in sorted(paths):
         assert visitor.page.goto(path).status == 200, path
-    visitor.page.get_by_text("/api/v1/jobs/", exact=True).first.wait_for()
+    visitor.page.goto("/api/v1/docs/")
+    visitor.page.locator("[data-path='/api/v1/audits/']").first.wait_for()

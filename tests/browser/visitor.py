@@ -62,7 +62,7 @@ class Visitor:
         self.go(link)
 
     def press(self, words):
-        controls = self.page.locator("#main").locator("a:visible, button:visible")
+        controls = self.page.locator("#main").locator("a[href]:visible, button:visible")
         self.go(controls.filter(has_text=ending_in(words)).first)
 
     def add(self):

@@ -29,7 +29,8 @@ def test_a_purge_removes_all_of_one_project_and_nothing_else(tenant, outsider, u
     output_of("purge_projects", "zebra", "--tenant", "acme", "--yes")
     left = every_row()
     assert rows.keys() <= left.keys()
-    assert [key for key, row in left.items() if key not in rows and "zebra" in str(row)] == []
+    naming_it = [row for key, row in left.items() if key not in rows and "zebra" in str(row)]
+    assert [row.get("kind") for row in naming_it] == ["batch_summary"]  # which belongs to no project
     assert stored(uploads) == files
     assert StoredComponent.objects.filter(name__contains="common-lib").exists()
 

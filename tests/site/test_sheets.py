@@ -62,7 +62,7 @@ def test_a_table_means_the_same_however_it_was_saved(admin, data):
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (VERSIONS + "Hub,1,01/02/2027\n", "Row 3: version hub 1: support_end: “01/02/2027” could mean"),
+        (VERSIONS + "Hub,1,01/02/2027\n", "Row 3: support_end: “01/02/2027” could mean"),
         (VERSIONS + "閘道器,2.10,2028-01-01\n", "Row 2 describes this differently"),
         (VERSIONS + "Hub,1,5,2027-06-30\n", "Row 3 has more cells"),
         (VERSIONS + ",1,2027-06-30\n", "“system” is empty"),

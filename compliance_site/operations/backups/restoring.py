@@ -32,8 +32,8 @@ def restore(path: Path) -> Manifest:
     if key_is_given and not set(keys) <= {settings.SECRET_KEY, *settings.SECRET_KEY_FALLBACKS}:
         raise ValidationError(
             "The backup was made with another SECRET_KEY, which its stored credentials need."
-            " Unset SECRET_KEY,"
-            f" or put each line of `unzip -p {path} {KEYS}` in SECRET_KEY or SECRET_KEY_FALLBACKS."
+            f" Unset SECRET_KEY, or put each line of `unzip -p {path} {KEYS}` in SECRET_KEY"
+            " or SECRET_KEY_FALLBACKS."
         )
     call_command("migrate", verbosity=0)
     with ZipFile(path) as archive, system("command"):
@@ -81,7 +81,7 @@ def restore_files(archive: ZipFile) -> None:
 
 
 def restore_rows(archive: ZipFile, manifest: Manifest) -> None:
-    """Foreign keys are checked at the commit, so the order of the tables does not matter."""
+    """Foreign keys are checked only at the commit."""
     for table, model in tables().items():
         try:
             with archive.open(f"{TABLES}{table}.jsonl") as pages:

@@ -15,7 +15,10 @@ PAGE_BLOBS = 10  # a component list can take megabytes
 
 
 def tables() -> dict[str, type[Model]]:
-    models = apps.get_models(include_auto_created=True)
+    """Link tables come last, because their policy admits a row only once its owner is there."""
+    models = sorted(
+        apps.get_models(include_auto_created=True), key=lambda each: bool(each._meta.auto_created)
+    )
     return {model._meta.db_table: model for model in models if not model._meta.proxy}
 
 

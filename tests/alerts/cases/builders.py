@@ -1,6 +1,8 @@
 import re
 from datetime import UTC, datetime, timedelta
 
+from django.utils import timezone
+
 from alerts.cases.keeping import open_case
 from alerts.cases.reminding import remind
 from alerts.models.cases import Case
@@ -33,4 +35,5 @@ def as_shown(response):
     """What a browser would post if nothing were touched."""
     form = response.context["adminform"].form
     hidden = dict(re.findall(r'name="(initial-\w+)" value="([^"]*)"', response.text))
-    return {field.name: field.value() for field in form if field.value() is not None} | hidden
+    with timezone.override(response.wsgi_request.member.time_zone):
+        return {field.name: field.value() for field in form if field.value() is not None} | hidden

@@ -10,7 +10,7 @@ from core.models import Project
 from scans.models.runs import Run
 
 # These take no member's rights: they are for signing in, for monitors, or a signed link is their credential.
-OUTSIDE = ("accounts/", "healthz", "metrics", "calendar/", "acknowledge/", "private-link/")
+OUTSIDE = ("accounts/", "healthz", "metrics", "favicon.ico", "calendar/", "acknowledge/", "private-link/")
 # These hold no data, or would end the visitor's session.
 SKIPPED = ("admin/log", "admin/password_change", "admin/jsi18n", "admin/%(", "api/v1/schema", "api/v1/docs")
 # Parameters that name a row of another model than the route's own.

@@ -13,7 +13,6 @@ from recurrence.schedules.saving import save_schedule
 from recurrence.schedules.selecting import selected
 from scans.engine.claiming import claim_next
 from scans.models.batches import Batch
-from scans.models.runs import Run
 from scans.queueing import queue_run
 from scans.targets import set_tags
 from tests.factories import ProjectFactory, TargetFactory
@@ -124,7 +123,7 @@ def test_a_batch_shares_an_unclaimed_run(target):
 def test_a_batch_completes_and_its_guard_opens_after_its_worker_is_lost(target, clock):
     schedule = make_schedule()
     run_now(schedule, force=False, by=None)
-    assert claim_next(Run.objects.all())
+    assert claim_next()
     finish_scans()
     assert results(schedule) == ["running"]
     clock.shift(timedelta(seconds=301))

@@ -88,6 +88,7 @@ def add_jobs(projects: range, places: range, audits: range) -> None:
     rounds = fill(
         Round, ROUNDS, job=each(jobs), number=Sql(f"1 + i / {JOBS}"), sealed=True,
         status=mostly("completed", missed=53, open=7), due_at=spread(ROUNDS), started_at=spread(ROUNDS),
+        finished_at=Sql(f"CASE WHEN i %% 7 > 0 OR i %% 53 = 0 THEN {spread(ROUNDS)} END"),
     )  # fmt: skip
     fill(Evidence, JOBS, round=each(rounds), kind="note", note=numbered("Checked #"), created_at=spread(JOBS))
 

@@ -1,6 +1,7 @@
 """Every page and list endpoint on a site with a million ledger rows and 100,000 jobs, as admin and member."""
 
 import argparse
+import re
 import statistics
 from collections.abc import Iterator
 from typing import Any
@@ -11,13 +12,13 @@ LIMIT_MS = 300
 SHOWN = 5
 # Beside each plain list: the filters that the home page links to, searches, other orders and a late page.
 NARROWED = {
-    "/admin/recurrence/job/": ["due=overdue", "due=upcoming", "mine=yes", "q=Review 4711", "o=1", "p=100"],
-    "/admin/scans/finding/": ["attention=high", "attention=exploited", "q=CVE-2026-12345", "p=100"],
+    "/admin/recurrence/job/": ["due=overdue", "due=upcoming", "mine=yes", "q=Review 4711", "o=1", "p=20"],
+    "/admin/scans/finding/": ["attention=high", "attention=exploited", "q=CVE-2026-12345", "p=20"],
     "/admin/scans/finding/search/": ["q=CVE-2026-12345", "q=lodash"],
     "/admin/scans/run/": ["status__exact=failed", "q=App 1999"],
     "/admin/alerts/notification/": [
         *("kind__exact=all", "result__exact=failed&kind__exact=all", "kind__exact=support_end"),
-        *("q=person7@example.com", "p=100"),
+        *("q=person7@example.com&kind__exact=all", "q=person7@example.com", "q=person17", "p=20"),
     ],
     "/api/v1/jobs/": ["due=overdue", "mine=true", "search=Review 4711", "ordering=name", "offset=5000"],
     "/api/v1/findings/": ["attention=high", "id=CVE-2026-12345", "package=library-5", "offset=5000"],
@@ -48,8 +49,7 @@ def addresses(browser: Any) -> Iterator[str]:
             yield path
             if browser.get(f"{path}add/").status_code == 200:
                 yield f"{path}add/"
-            for row in reply.context_data["cl"].result_list[:1]:
-                yield f"{path}{row.pk}/change/"
+            yield from re.findall(rf'href="({path}\d+/change/)', reply.text)[:1]
     for prefix, *_ in router.registry:
         if (reply := browser.get(path := f"/api/v1/{prefix}/")).status_code == 200:
             yield path

@@ -1,12 +1,16 @@
 """The findings that someone should look at now. The dashboard counts what the lists show."""
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from scans.models.choices import Threshold, severities_at
-from scans.models.findings import Finding, untriaged
+from scans.models.findings import EXPLOITED_RANK, Finding, untriaged
+from scans.severity import RANK
 
 WORST_FIRST = ("-rank", "-id")
+# These go by rank, which has an index.
+RISKY = Q(rank__gte=RANK["high"])  # at least high, or exploited
+EXPLOITED = Q(rank__gte=EXPLOITED_RANK)
 
 
 def counting(findings: QuerySet[Finding]) -> QuerySet[Finding]:
@@ -14,11 +18,11 @@ def counting(findings: QuerySet[Finding]) -> QuerySet[Finding]:
 
 
 def high(findings: QuerySet[Finding]) -> QuerySet[Finding]:
-    return counting(findings).filter(severity__in=severities_at(Threshold.HIGH))
+    return counting(findings).filter(RISKY, severity__in=severities_at(Threshold.HIGH))
 
 
 def exploited(findings: QuerySet[Finding]) -> QuerySet[Finding]:
-    return counting(findings).filter(exploited=True)
+    return counting(findings).filter(EXPLOITED)
 
 
 # By the value of ?attention=.

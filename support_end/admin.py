@@ -51,6 +51,7 @@ class SystemPage(Page[System]):
 class VersionPage(Page[Version]):
     list_display = ["title", "support_end", "remaining"]
     search_fields = ["system__name", "version"]
+    autocomplete_fields = ["targets"]
     ordering = [F("support_end").asc(nulls_last=True), "id"]
     fields = ["system", "version", "support_end", "targets"]
     change_form_after_template = "support_end/reminders.html"

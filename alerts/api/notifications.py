@@ -29,7 +29,7 @@ from core.tenancy.owned import Right
 class NotificationFilters(FilterSet):
     since = filters.IsoDateTimeFilter("created_at", "gte")
     until = filters.IsoDateTimeFilter("created_at", "lt")
-    recipient_email = filters.CharFilter(lookup_expr="iexact")
+    recipient_email = filters.CharFilter(method=lambda rows, name, value: rows.filter(address=value.lower()))
     include_reminders = filters.BooleanFilter(
         method=lambda rows, name, value: rows,
         help_text="Job reminders are left out unless this or `kind` is given.",

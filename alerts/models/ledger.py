@@ -29,7 +29,7 @@ class Kind(models.TextChoices):
 
 
 LISTED = ~models.Q(kind=Kind.JOB_REMINDER)  # what lists show unless reminders are asked for
-NEWEST = ["tenant", "created_at", "project", "kind", "result"]
+FILTERS = ["project", "kind", "result"]
 
 
 class Notification(Public, Leased):
@@ -60,6 +60,10 @@ class Notification(Public, Leased):
     occurrence = models.CharField(max_length=100)  # what it is about, such as "round:17"
     stage = models.CharField(_("stage"), max_length=50)
     recipient_email = models.CharField(_("recipient"), max_length=254)
+    # A column, because under row-level security a query cannot use an index on lower().
+    address = models.GeneratedField(
+        expression=Lower("recipient_email"), output_field=models.CharField(max_length=254), db_persist=True
+    )
     recipient_label = models.CharField(_("name"), max_length=320)
     language = models.CharField(max_length=10)
     time_zone = models.CharField(max_length=64)
@@ -92,20 +96,25 @@ class Notification(Public, Leased):
         verbose_name_plural = _("notification records")
         constraints = [
             models.UniqueConstraint(
-                "tenant", "kind", "occurrence", "stage", Lower("recipient_email"), name="one_message"
+                fields=["tenant", "kind", "occurrence", "stage", "address"], name="one_message"
             )
         ]
-        # A new reminder enters only the first three.
+        # A new reminder enters only the first four.
         indexes = [
             models.Index(
                 fields=["priority", "tenant", "available_at"],
                 condition=models.Q(available_at__isnull=False),
                 name="message_queue",
             ),
+            models.Index(fields=["address", "created_at"], name="message_by_address"),
             # These hold every column that lists filter by, so that no filter has to read the wide rows.
-            models.Index(fields=NEWEST, name="message_newest"),
-            models.Index(fields=["tenant", "project", "kind", "result", "created_at"], name="message_counts"),
-            models.Index(fields=NEWEST, condition=LISTED, name="message_listed"),
+            models.Index(fields=["tenant", "created_at", *FILTERS], name="message_newest"),
+            models.Index(fields=["tenant", *FILTERS, "created_at"], name="message_counts"),
+            models.Index(
+                fields=["tenant", "created_at", "id", *FILTERS, "address"],
+                condition=LISTED,
+                name="message_listed",
+            ),
             models.Index(
                 fields=["tenant", "result", "kind", "created_at", "project"],
                 condition=models.Q(result="failed"),

@@ -58,9 +58,7 @@ def tile(label: StrOrPromise, rows: QuerySet[Any], query: str, tone: str = "") -
 def finding_trend(findings: QuerySet[Finding]) -> dict[str, Any]:
     """What was open a week ago, two weeks ago and so on, by today's ratings and triage."""
     moments = [timezone.localtime() - timedelta(weeks=back) for back in reversed(range(WEEKS))]
-    risky = findings.filter(
-        untriaged(), Q(exploited=True) | Q(severity__in=["critical", "high"]), notice=False
-    )
+    risky = findings.filter(untriaged(), attention.RISKY, notice=False)
     open_at = [Q(found_at__lte=moment) & (Q(closed_at=None) | Q(closed_at__gt=moment)) for moment in moments]
     weekly = {f"week_{week}": Count("pk", filter=then) for week, then in enumerate(open_at)}
     groups: list[Any] = list(

@@ -1,10 +1,15 @@
+import django.db.models.deletion
 from django.db import migrations, models
+
+import core.tenancy.identity
 
 
 class Migration(migrations.Migration):
     initial = True
 
-    dependencies = []
+    dependencies = [
+        ("core", "0001_initial"),
+    ]
 
     operations = [
         migrations.CreateModel(
@@ -19,6 +24,22 @@ class Migration(migrations.Migration):
                 ("length", models.PositiveBigIntegerField(default=0)),
                 ("head", models.CharField(max_length=64)),
                 ("sealed_at", models.DateTimeField(null=True)),
+                (
+                    "project",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="chain", to="core.project"
+                    ),
+                ),
+                (
+                    "tenant",
+                    models.ForeignKey(
+                        default=core.tenancy.identity.current_tenant_id,
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="core.tenant",
+                    ),
+                ),
             ],
             options={
                 "abstract": False,
@@ -57,10 +78,31 @@ class Migration(migrations.Migration):
                 ("sealed_at", models.DateTimeField(verbose_name="sealed")),
                 ("digest", models.CharField(max_length=64, verbose_name="record's SHA-256")),
                 ("hash", models.CharField(max_length=64, verbose_name="chain's hash")),
+                (
+                    "project",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="core.project",
+                        verbose_name="project",
+                    ),
+                ),
+                (
+                    "tenant",
+                    models.ForeignKey(
+                        default=core.tenancy.identity.current_tenant_id,
+                        editable=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="core.tenant",
+                    ),
+                ),
             ],
             options={
                 "verbose_name": "sealed record",
                 "verbose_name_plural": "sealed records",
+                "constraints": [models.UniqueConstraint(fields=("project", "position"), name="one_link")],
             },
         ),
     ]

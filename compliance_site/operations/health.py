@@ -5,7 +5,7 @@ from datetime import timedelta
 from typing import Any, NamedTuple
 
 from django.conf import settings
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.timesince import timesince
@@ -97,8 +97,8 @@ def suspects() -> Iterator[tuple[QuerySet[Any], Trouble]]:
     yield Run.objects.filter(available_at__lt=long_ago), Trouble("scans_waiting", text, scans)
 
     # This covers a dead worker and a server that keeps deferring alike.
-    owed = Notification.objects.filter(available_at__isnull=False)
-    stuck = owed.filter(available_at__lt=long_ago) | owed.filter(retry_until__lt=long_ago + RETRY_FOR)
+    late = Q(available_at__lt=long_ago) | Q(retry_until__lt=long_ago + RETRY_FOR)
+    stuck = Notification.objects.filter(late, available_at__isnull=False).order_by("priority")  # as its index
     text = _("Messages that have waited over %(minutes)s minutes to be sent: %(count)s.")
     yield stuck, Trouble("mail_waiting", text, mail, "result__exact=pending&kind__exact=all")
 

@@ -3,6 +3,7 @@
 from typing import Any, Generic
 
 from django.contrib import admin
+from django.contrib.admin.widgets import AutocompleteSelectMultiple
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.forms import ModelForm
@@ -24,6 +25,7 @@ class Scoped:
     """Lists and choices hold only what the viewer may see."""
 
     model: Any
+    autocomplete_fields: list[str]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         return visible(super().get_queryset(request), member_of(request))  # type: ignore[misc]
@@ -41,8 +43,10 @@ class Scoped:
 
     def formfield_for_manytomany(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
         # Not through Unfold's own, which leaves a bare list where one click drops every other choice.
-        rows = self.get_field_queryset(None, db_field, request)
-        return db_field.formfield(**{"widget": UnfoldAdminSelect2MultipleWidget, "queryset": rows} | kwargs)
+        widget = UnfoldAdminSelect2MultipleWidget()
+        if db_field.name in self.autocomplete_fields:
+            widget = AutocompleteSelectMultiple(db_field, admin.site)
+        return db_field.formfield(widget=widget, queryset=self.get_field_queryset(None, db_field, request))
 
     def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return self.has_module_permission(request)

@@ -38,6 +38,12 @@ class IsCurrentTenant(models.Func):
         column, params = compiler.compile(self.get_source_expressions()[0])
         return f"{column} = %s", (*params, tenant_id)
 
+    def as_sqlite(self, *args: Any, **kwargs: Any) -> tuple[str, tuple[Any, ...]]:
+        # SQLite would take the tenant for the narrowest condition, and walk all of its rows to find one.
+        # At 1.0 it would also shun every index that starts with the tenant.
+        condition, params = self.as_sql(*args, **kwargs)
+        return f"likelihood({condition}, 0.05)", params
+
 
 class OwnedQuerySet(models.QuerySet[Row]):
     def bulk_create(self, objs: Iterable[Row], *args: Any, **kwargs: Any) -> list[Row]:

@@ -67,6 +67,7 @@ class SchedulePage(Page[Schedule]):
     list_display = ["name", "rule", "enabled", "interval", "next_run_at", "result", "last_success_at"]
     list_filter = ["enabled", "mode"]
     search_fields = ["name", "key"]
+    autocomplete_fields = ["targets"]
     readonly_fields = ["next_times"]
     conditional_fields = {
         "scope": "selector == 'project'",

@@ -991,7 +991,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="finding",
-            index=models.Index(fields=["tenant", "state", "-rank", "-id"], name="finding_worst_first"),
+            index=models.Index(fields=["tenant", "-rank", "-id", "state"], name="finding_worst_first"),
         ),
         migrations.AddIndex(
             model_name="finding",

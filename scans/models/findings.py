@@ -8,6 +8,8 @@ from scans.models.runs import Run
 from scans.models.targets import Target
 from scans.severity import RANK
 
+EXPLOITED_RANK = 10  # added to the severity's
+
 
 class Finding(Public):
     class State(models.TextChoices):
@@ -39,7 +41,7 @@ class Finding(Public):
     sightings = models.JSONField(default=list)  # of scans.engine.observations.Sighting
     rank = models.GeneratedField(  # the worst is highest
         expression=models.Case(*(models.When(severity=name, then=rank) for name, rank in RANK.items()))
-        + models.Case(models.When(exploited=True, then=10), default=0),
+        + models.Case(models.When(exploited=True, then=EXPLOITED_RANK), default=0),
         output_field=models.IntegerField(),
         db_persist=True,
     )
@@ -58,7 +60,7 @@ class Finding(Public):
         verbose_name = _("finding")
         verbose_name_plural = _("findings")
         indexes = [
-            models.Index(fields=["tenant", "state", "-rank", "-id"], name="finding_worst_first"),
+            models.Index(fields=["tenant", "-rank", "-id", "state"], name="finding_worst_first"),
             models.Index(
                 fields=["verdict_expires_at"],
                 condition=models.Q(verdict_expires_at__isnull=False),

@@ -1,4 +1,4 @@
-"""schemathesis against every operation, in this process, on a row of each kind. API_EXAMPLES asks for more."""
+"""schemathesis against every operation, in process, on a row of each kind. API_EXAMPLES asks for more."""
 
 import os
 import socket

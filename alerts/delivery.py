@@ -40,6 +40,10 @@ BAD_ADDRESS = gettext_noop("This is not a valid email address.")
 INTERRUPTED = gettext_noop("The worker stopped before the server's answer was stored.")
 
 
+class Crowded(Exception):
+    """The server has no room for this thread's connection, so it leaves the queue to the others."""
+
+
 def deliver_next() -> bool:
     row = None if stopping.is_set() else claim_next()
     if row is None:
@@ -48,6 +52,8 @@ def deliver_next() -> bool:
     with in_tenant(row.tenant_id):
         try:
             deliver(row)
+        except Crowded:
+            return False
         except leases.LeaseLost:
             log.warning("Another worker has taken over notification %s.", row.pk)
     return True
@@ -79,7 +85,9 @@ def deliver(row: Notification) -> None:
         attempt = Attempt.objects.create(notification=row)
     with leases.holding(row):
         reply = send(row, message)
-    return settle(row, attempt, reply)
+    settle(row, attempt, reply)
+    if reply.crowded:
+        raise Crowded
 
 
 def send(row: Notification, message: Message | None) -> Reply:
@@ -103,7 +111,7 @@ def settle(row: Notification, attempt: Attempt, reply: Reply) -> None:
         fail(row, text)
     else:
         wait = timedelta(seconds=settings.EMAIL_RETRY_SECONDS * min(2 ** (row.tries - 1), LONGEST_WAIT))
-        leases.postpone(row, min(now + wait, row.retry_until), error=text)
+        leases.postpone(row, now if reply.crowded else min(now + wait, row.retry_until), error=text)
     Attempt.objects.filter(pk=attempt.pk).update(finished_at=now, outcome=reply.outcome, reply=text)
 
 

@@ -2,7 +2,6 @@
 
 import atexit
 import os
-import resource
 import shutil
 import subprocess
 import sys
@@ -13,10 +12,19 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 ROOT = Path(__file__).resolve().parent.parent
+MANAGE = [sys.executable, str(ROOT / "manage.py")]
 SERVER_VARIABLE = "TEST_DATABASE_URL"
+# A child's peak memory starts from its parent's size, so a small process starts it.
+LAUNCHER = """
+import resource, subprocess, sys, time
+started, code = time.perf_counter(), subprocess.call(sys.argv[1:])
+seconds, usage = time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN)
+print(f"\\n{code}", seconds, usage.ru_maxrss, end="")
+"""
 
 
 def scratch_folder() -> Path:
@@ -51,6 +59,7 @@ def start_site(*, postgres: bool, **environment: str) -> None:
             "BROKER_URL": "",
             "EMAIL_URL": "",
             "FEED_SYNC": "off",
+            "LOG_LEVEL": "ERROR",
             "API_RATE_PER_MINUTE": "0",
             **environment,
         }
@@ -62,8 +71,26 @@ def start_site(*, postgres: bool, **environment: str) -> None:
 
 
 def manage(*arguments: object) -> str:
-    command = [sys.executable, str(ROOT / "manage.py"), *map(str, arguments)]
-    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+    return measured(*MANAGE, *arguments).output
+
+
+class Cost(NamedTuple):
+    output: str
+    seconds: float
+    megabytes: int
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.2f} s, {self.megabytes} MB"
+
+
+def measured(*command: object, status: int = 0, **environment: str) -> Cost:
+    """Run a program, which must end with that status."""
+    launch = [sys.executable, "-S", "-c", LAUNCHER, *map(str, command)]
+    done = subprocess.run(launch, env=os.environ | environment, cwd=ROOT, capture_output=True, text=True)
+    output, _, figures = done.stdout.rpartition("\n")
+    code, seconds, kilobytes = figures.split()
+    check(int(code) == status, f"{' '.join(launch[4:8])} ended with {code}: {done.stderr[-500:]}")
+    return Cost(output, float(seconds), int(kilobytes) // 1024)
 
 
 @dataclass
@@ -78,8 +105,9 @@ def stopwatch() -> Iterator[Watch]:
     watch.seconds = time.perf_counter() - started
 
 
-def peak_mb(who: int = resource.RUSAGE_SELF) -> int:
-    return resource.getrusage(who).ru_maxrss // 1024
+def peak_mb(process: int | str = "self") -> int:
+    status = Path(f"/proc/{process}/status").read_text()
+    return int(status.partition("VmHWM:")[2].split()[0]) // 1024
 
 
 def check(condition: object, what: str) -> None:

@@ -1,20 +1,23 @@
-"""Mail to a server that takes 20 ms a reply, beside django-post-office.
-
-pip install --no-deps --target PEER django-post-office bleach webencodings
-python -m benchmarks.mailing --peer PEER [--postgres]
-"""
+"""Mail to a server that takes 20 ms a reply, beside django-post-office."""
 
 import argparse
 import asyncio
 import multiprocessing
-import os
 import socket
-import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
-from benchmarks.harness import ROOT, check, report, scratch_database, scratch_folder, start_site, stopwatch
+from benchmarks.harness import (
+    check,
+    measured,
+    peak_mb,
+    report,
+    scratch_database,
+    scratch_folder,
+    start_site,
+    stopwatch,
+)
 
 REPLY_SECONDS = 0.02
 
@@ -57,7 +60,7 @@ def ours(count: int, connections: int) -> float:
             pass
         connection.close()
 
-    tenant = Tenant.objects.create(key=f"on-{connections}", name="Benchmark")
+    tenant = Tenant.objects.create(key="bench", name="Benchmark")
     with in_tenant(tenant.pk):
         to = [Address(f"user{number}@example.com", "Engineer") for number in range(count)]
         record(
@@ -76,26 +79,18 @@ def ours(count: int, connections: int) -> float:
     return watch.seconds
 
 
-def theirs(options: argparse.Namespace, port: int, threads: str) -> float:
+def theirs(options: argparse.Namespace, port: int, threads: object) -> tuple[float, int]:
     database = scratch_database() if options.postgres else f"sqlite:///{scratch_folder()}/peer.sqlite3"
-    command = [
-        sys.executable,
-        "-m",
-        "benchmarks.post_office_peer",
-        database,
-        str(port),
-        str(options.mails),
-        threads,
-    ]
-    return float(subprocess.check_output(command, cwd=ROOT, env=os.environ | {"PYTHONPATH": options.peer}))
+    cost = measured(
+        sys.executable, "-m", "benchmarks.post_office_peer", database, port, options.mails, threads
+    )
+    return float(cost.output), cost.megabytes
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--peer", default=os.environ.get("POST_OFFICE_PATH"), help="where it is installed")
     parser.add_argument("--postgres", action="store_true")
     parser.add_argument("--mails", type=int, default=2000)
-    parser.add_argument("--connections", type=int, nargs="+", default=[4, 12])
     options = parser.parse_args()
 
     listener, received = socket.create_server(("127.0.0.1", 0)), multiprocessing.Value("i", 0)
@@ -103,21 +98,19 @@ def main() -> None:
     multiprocessing.Process(target=serve, args=(listener, received), daemon=True).start()
     start_site(postgres=options.postgres, EMAIL_URL=f"smtp://127.0.0.1:{port}")
 
-    def rate(who: str, seconds: float) -> float:
+    def rate(who: str, seconds: float, megabytes: int) -> float:
         check(received.value == options.mails, f"the server got {received.value} mails from {who}")
         received.value = 0
-        report(f"{options.mails:,} mails, {who}", f"{options.mails / seconds:.1f} a second")
+        report(f"{options.mails:,} mails, {who}", f"{options.mails / seconds:.1f} a second, {megabytes} MB")
         return float(options.mails / seconds)
 
-    defaults = options.peer and rate("django-post-office with its defaults", theirs(options, port, "default"))
-    for connections in options.connections:
-        ourselves = rate(f"Duecourse on {connections} connections", ours(options.mails, connections))
-        if options.peer:
-            peer = rate(
-                f"django-post-office on {connections} connections", theirs(options, port, str(connections))
-            )
-            ratios = f"{ourselves / peer:.2f}×, and {ourselves / defaults:.2f}× its defaults"
-            report(f"Duecourse against it, on {connections} connections", ratios)
+    from compliance_site.background.steps import WORKERS
+
+    count = WORKERS["mail"].threads
+    ourselves = rate(f"Duecourse on its {count} connections", ours(options.mails, count), peak_mb())
+    level = rate(f"django-post-office on {count} connections", *theirs(options, port, count))
+    defaults = rate("django-post-office with its defaults", *theirs(options, port, "default"))
+    report("Duecourse against those two", f"{ourselves / level:.2f} and {ourselves / defaults:.2f} times")
 
 
 if __name__ == "__main__":

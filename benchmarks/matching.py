@@ -1,18 +1,24 @@
-"""SBOMs read, matched and stored as real uploads and runs, against osv-scanner if it is on the PATH."""
+"""SBOMs read, matched and stored as real uploads and runs, against osv-scanner from the PATH."""
 
 import argparse
 import json
-import os
 import shutil
-import subprocess
-import sys
-import time
 import zipfile
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from benchmarks.harness import ROOT, check, manage, peak_mb, report, scratch_folder, start_site, stopwatch
+from benchmarks.harness import (
+    MANAGE,
+    check,
+    manage,
+    measured,
+    peak_mb,
+    report,
+    scratch_folder,
+    start_site,
+    stopwatch,
+)
 from benchmarks.sboms import PURL_TYPES, Catalogue, cyclonedx, make_targets, quiet_purl, records, run_scans
 
 COMPONENTS = 500
@@ -26,6 +32,7 @@ def main() -> None:
     parser.add_argument("--sboms", type=int, default=200)
     parser.add_argument("--no-peer", action="store_true")
     options = parser.parse_args()
+    check(options.no_peer or shutil.which("osv-scanner"), "osv-scanner is not on the PATH")
     catalogue, folder = Catalogue(options.feeds), scratch_folder()
     files = [folder / f"{number}.cdx.json" for number in range(options.sboms)]
     for file in files:
@@ -40,7 +47,7 @@ def main() -> None:
         seconds = first_scans(targets, files)
         rescans(targets)
         huge_sbom(spare, catalogue)
-        if not options.no_peer and shutil.which("osv-scanner"):
+        if not options.no_peer:
             peer(options.feeds, targets, files, seconds)
 
 
@@ -49,18 +56,14 @@ def first_scans(targets: list[Any], files: list[Path]) -> float:
     from scans.uploads import store_upload
 
     work = f"{len(files)} SBOMs of {COMPONENTS} components"
-    started = time.process_time()
     with stopwatch() as watch:
         for target, file in zip(targets, files, strict=True):
             with file.open("rb") as stream:
                 store_upload(target, name=file.name, stream=stream, by=None)
         run_scans()
-    cpu = time.process_time() - started
     done = Run.objects.filter(status="done", checked__gte=COMPONENTS * 0.98)
     check(done.count() == len(files) and Finding.objects.exists(), "every SBOM is checked, with findings")
-    figure = (
-        f"{watch.seconds:.2f} s ({cpu:.2f} s of our CPU), {Finding.objects.count()} findings, {peak_mb()} MB"
-    )
+    figure = f"{watch.seconds:.2f} s, {Finding.objects.count()} findings, {peak_mb()} MB"
     report(f"{work}: uploaded, matched, stored and alerted on", figure)
     return watch.seconds
 
@@ -82,19 +85,9 @@ def huge_sbom(target: Any, catalogue: Catalogue) -> None:
     rare = (f"{quiet_purl('pypi', HUGE + number)}@1.0.0" for number in range(HUGE - len(usual)))
     file = scratch_folder() / "huge.cdx.json"
     file.write_bytes(cyclonedx([*usual, *rare]))
-    # A child's peak starts from its parent's size, so the scan is started by a small process.
-    command = [sys.executable, ROOT / "manage.py", "scan", file, "--target", target.key, "--json"]
-    measure = (
-        "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True);"
-        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1024)"
-    )
-    with stopwatch() as watch:
-        printed = subprocess.check_output([sys.executable, "-c", measure, *command], text=True)
-    answer, megabytes = printed.splitlines()
-    scan = json.loads(answer)
-    check(scan["checked"] > HUGE * 0.98, "the large SBOM is checked")
-    figure = f"{watch.seconds:.1f} s, {len(scan['findings'])} findings, {megabytes} MB"
-    report(f"One SBOM of {HUGE:,} components through `scan --target`", figure)
+    cost = measured(*MANAGE, "scan", file, "--target", target.key, "--json")
+    check(json.loads(cost.output)["checked"] > HUGE * 0.98, "the large SBOM is checked")
+    report(f"One SBOM of {HUGE:,} components through `scan --target`", str(cost))
 
 
 def peer(feeds: Path, targets: list[Any], files: list[Path], our_seconds: float) -> None:
@@ -102,13 +95,10 @@ def peer(feeds: Path, targets: list[Any], files: list[Path], our_seconds: float)
 
     command = ["osv-scanner", "scan", "source", "--offline", "--no-resolve", "--no-call-analysis=all"]
     command += ["--format", "json", *(part for file in files for part in ("-L", str(file)))]
-    environment = os.environ | {"OSV_SCANNER_LOCAL_DB_CACHE_DIRECTORY": str(peer_database(feeds))}
-    with stopwatch() as watch:
-        done = subprocess.run(command, env=environment, capture_output=True)
-    check(done.returncode == 1, f"osv-scanner finds vulnerabilities: {done.stderr[-300:]!r}")
+    cost = measured(*command, status=1, OSV_SCANNER_LOCAL_DB_CACHE_DIRECTORY=str(peer_database(feeds)))
     theirs = {
         (Path(result["source"]["path"]).name, vulnerability["id"])
-        for result in json.loads(done.stdout)["results"]
+        for result in json.loads(cost.output)["results"]
         for package in result["packages"]
         for vulnerability in package["vulnerabilities"]
     }
@@ -116,7 +106,7 @@ def peer(feeds: Path, targets: list[Any], files: list[Path], our_seconds: float)
     found = Finding.objects.filter(target__in=targets).values_list("target_id", "ids")
     shared = len(theirs & {(names[target_id], id_) for target_id, ids in found for id_ in ids})
     check(shared >= len(theirs) * 0.98, f"we find what osv-scanner finds ({shared} of {len(theirs)})")
-    figure = f"{watch.seconds:.1f} s, {watch.seconds / our_seconds:.0f} times ours"
+    figure = f"{cost}; we are {cost.seconds / our_seconds:.0f} times as fast"
     report(f"osv-scanner, storing nothing (we have {shared} of its {len(theirs)} matches)", figure)
 
 

@@ -1,17 +1,11 @@
-"""Writes and verifies a pack of 100,000 records, and counts the queries of a tick while they are unsealed.
-
-python -m benchmarks.packing [--postgres] [--records N]
-"""
+"""Writes and verifies a pack of 100,000 records, and counts a tick's queries while they are unsealed."""
 
 import argparse
 import json
-import os
-import subprocess
-import sys
 from datetime import timedelta
 from zipfile import ZipFile
 
-from benchmarks.harness import ROOT, check, report, scratch_folder, start_site, stopwatch
+from benchmarks.harness import MANAGE, check, measured, report, scratch_folder, start_site
 
 BATCH = 1000
 MOST_MB = 200
@@ -70,17 +64,10 @@ def tick_queries() -> int:
 
 
 def measure(work: str, *arguments: object) -> str:
-    """Runs a command in a process of its own, to read that process's peak memory."""
-    command = [sys.executable, str(ROOT / "manage.py"), *map(str, arguments)]
-    with stopwatch() as watch, subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as child:
-        assert child.stdout
-        output = child.stdout.read()
-        _, status, usage = os.wait4(child.pid, 0)
-    check(status == 0, work)
-    megabytes = usage.ru_maxrss // 1024
-    report(work, f"{watch.seconds:.1f} s ({usage.ru_utime + usage.ru_stime:.1f} s of CPU), {megabytes} MB")
-    check(megabytes < MOST_MB, f"it took more than {MOST_MB} MB")
-    return output
+    cost = measured(*MANAGE, *arguments)
+    report(work, str(cost))
+    check(cost.megabytes < MOST_MB, f"it took more than {MOST_MB} MB")
+    return cost.output
 
 
 def main() -> None:

@@ -5,15 +5,17 @@ None records a round or a reminder, and none has row-level security, so each doe
 """
 
 import asyncio
-import statistics
+import logging
 import threading
 from argparse import ArgumentParser
 from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
+from multiprocessing import get_context
 
 from benchmarks import ticking
-from benchmarks.harness import check, report, scratch_database, start_site, stopwatch
+from benchmarks.harness import check, peak_mb, report, scratch_database, start_site, stopwatch
 
+Peer = Callable[[int, str], float]  # from a number of jobs and an empty database's URL, to seconds
 fired: list[int] = []
 
 PLAIN_TABLES = """
@@ -37,14 +39,14 @@ def fire(number: int = 0, timestamp: int = 0) -> None:
     fired.append(number)
 
 
-def apscheduler(jobs: int) -> float:
+def apscheduler(jobs: int, database: str) -> float:
     """With the executor that calls the job in place, which is its fastest."""
     from apscheduler.events import EVENT_JOB_SUBMITTED
     from apscheduler.executors.debug import DebugExecutor
     from apscheduler.jobstores.sqlalchemy import SQLAlchemyJobStore
     from apscheduler.schedulers.background import BackgroundScheduler
 
-    store = SQLAlchemyJobStore("postgresql+psycopg://" + scratch_database().partition("://")[2])
+    store = SQLAlchemyJobStore("postgresql+psycopg://" + database.partition("://")[2])
     scheduler = BackgroundScheduler(jobstores={"default": store}, executors={"default": DebugExecutor()})
     scheduler.start(paused=True)
     due_at = datetime.now(UTC) - timedelta(minutes=1)
@@ -62,8 +64,11 @@ def apscheduler(jobs: int) -> float:
     return watch.seconds
 
 
-def periodic_tasks(jobs: int) -> float:
+def periodic_tasks(jobs: int, database: str) -> float:
     """django-celery-beat, publishing to an in-memory broker. Its first load of the schedule is not timed."""
+    import django
+
+    django.setup()  # on our own installation, which has beat's tables
     from celery import Celery
     from django_celery_beat.models import IntervalSchedule, PeriodicTask
     from django_celery_beat.schedulers import DatabaseScheduler
@@ -85,12 +90,12 @@ def periodic_tasks(jobs: int) -> float:
     return watch.seconds
 
 
-def procrastinate(jobs: int) -> float:
+def procrastinate(jobs: int, database: str) -> float:
     """A periodic task for each job, deferred as its worker does it. The deferred jobs are not run."""
     from procrastinate import App, PsycopgConnector
     from procrastinate.periodic import PeriodicDeferrer
 
-    app = App(connector=PsycopgConnector(conninfo=scratch_database()))
+    app = App(connector=PsycopgConnector(conninfo=database))
     task = app.task(name="fire")(fire)
     for number in range(jobs):
         app.periodic(cron="* * * * *", periodic_id=str(number))(task)
@@ -107,11 +112,11 @@ def procrastinate(jobs: int) -> float:
     return asyncio.run(defer())
 
 
-def pure_sql(jobs: int) -> float:
+def pure_sql(jobs: int, database: str) -> float:
     """The ceiling: one statement on three bare tables, with no calendar rules."""
     import psycopg
 
-    with psycopg.connect(scratch_database(), autocommit=True) as connection:
+    with psycopg.connect(database, autocommit=True) as connection:
         connection.execute(PLAIN_TABLES)
         connection.execute("INSERT INTO job SELECT generate_series(1, %s::int), 0, now()", [jobs])
         connection.execute("VACUUM ANALYZE job")
@@ -121,10 +126,14 @@ def pure_sql(jobs: int) -> float:
     return watch.seconds
 
 
+def with_peak(peer: Peer, jobs: int, database: str) -> tuple[float, int]:
+    logging.disable(logging.WARNING)
+    return peer(jobs, database), peak_mb()
+
+
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--jobs", type=int, default=10_000)
-    parser.add_argument("--passes", type=int, default=1, help="for the peers; we always take five")
     parser.add_argument(
         "--beat-jobs", type=int, default=1000, help="fewer, since each takes longer the more there are"
     )
@@ -132,16 +141,23 @@ def main() -> None:
     start_site(postgres=True)
     check(ticking.under_row_security(), "this role bypasses row-level security")
     ours = ticking.measure(options.jobs)
-    report(f"Duecourse, {options.jobs:,} due jobs with rounds and reminders", f"{ours:,.0f} a second")
-    peers: list[tuple[str, Callable[[int], float], int]] = [
+    report(
+        f"Duecourse, {options.jobs:,} due jobs with rounds and reminders",
+        f"{ours:,.0f} a second, {peak_mb()} MB",
+    )
+    peers: list[tuple[str, Peer, int]] = [
         ("APScheduler 3 with its SQLAlchemy store", apscheduler, options.jobs),
         ("Procrastinate", procrastinate, options.jobs),
         ("A PeriodicTask for each job", periodic_tasks, min(options.jobs, options.beat_jobs)),
         ("Pure SQL with no calendar rules", pure_sql, options.jobs),
     ]
     for name, peer, jobs in peers:
-        rate = jobs / statistics.median(peer(jobs) for _ in range(options.passes))
-        report(f"{name}, {jobs:,} jobs", f"{rate:,.0f} a second; we reach {ours / rate:.2f} times that")
+        with get_context("spawn").Pool(1) as apart:
+            seconds, megabytes = apart.apply(with_peak, [peer, jobs, scratch_database()])
+        figure = (
+            f"{jobs / seconds:,.0f} a second, {megabytes} MB; we reach {ours * seconds / jobs:.2f} times that"
+        )
+        report(f"{name}, {jobs:,} jobs", figure)
 
 
 if __name__ == "__main__":

@@ -92,13 +92,11 @@ def measure(jobs: int, tenants: int = 1, passes: int = 5) -> float:
 
 
 def idle_tick() -> float:
-    from core.tenancy.identity import system
-    from recurrence.advancing import advance_due_jobs
-    from recurrence.nudging import nudge
+    from compliance_site.background.running import run_duty
 
-    with system("tick"), stopwatch() as watch:
-        advance_due_jobs()
-        nudge()
+    run_duty("tick")  # the first one imports its steps
+    with stopwatch() as watch:
+        check(run_duty("tick") == [], "a step of the tick broke")
     return watch.seconds
 
 
@@ -122,7 +120,7 @@ def main() -> None:
     rate = measure(options.jobs, options.tenants, options.passes)
     work = f"{options.jobs:,} due jobs over {options.tenants:,} tenants, median of {options.passes}"
     report(work, f"{rate:,.0f} a second")
-    report("The job steps of an idle tick, just afterwards", f"{idle_tick() * 1000:.0f} ms")
+    report("An idle tick, just afterwards", f"{idle_tick() * 1000:.0f} ms")
     report("Peak memory, seeding included", f"{peak_mb()} MB")
 
 

@@ -7,7 +7,7 @@ import random
 from collections import Counter
 from pathlib import Path
 
-from benchmarks.harness import check, manage, report, scratch_folder, start_site, stopwatch
+from benchmarks.harness import check, manage, peak_mb, report, scratch_folder, start_site, stopwatch
 from benchmarks.sboms import Catalogue, cyclonedx, make_targets, run_scans
 
 ADVISORIES = 10
@@ -65,7 +65,7 @@ def main() -> None:
         check(not Finding.objects.filter(changed_in__gte=min(rescans)).exists(), "the rescan finds no more")
 
     work = f"{ADVISORIES} new advisories that touch {len(touched)} of {len(targets):,} targets"
-    report(work, f"{watch.seconds:.2f} s")
+    report(work, f"{watch.seconds:.2f} s, {peak_mb()} MB with its set-up")
     report("A full rescan", f"{full.seconds:.1f} s, {full.seconds / watch.seconds:.0f} times the watch")
     report("The watch with nothing new", f"{idle.seconds * 1000:.1f} ms")
 

@@ -12,7 +12,6 @@ from django.db.backends.signals import connection_created
 from compliance_site.background.steps import WORKERS
 from core.work.queues import Queue, stopping
 
-os.environ.setdefault("DJANGO_SETTINGS_MODULE", "compliance_site.settings")
 os.environ.setdefault("CELERY_SKIP_CHECKS", "1")  # they load every admin page, and Celery ignores the result
 log = logging.getLogger(__name__)
 CLOCK_QUEUE = "clock"

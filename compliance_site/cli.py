@@ -1,6 +1,5 @@
 """The `duecourse` command, which is also `manage.py`."""
 
-import os
 import sys
 
 from django.core.exceptions import ImproperlyConfigured
@@ -8,7 +7,6 @@ from django.core.management import execute_from_command_line
 
 
 def main() -> None:
-    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "compliance_site.settings")
     try:
         execute_from_command_line()
     except ImproperlyConfigured as error:

@@ -1,4 +1,3 @@
-import os
 import sys
 from contextlib import suppress
 
@@ -6,7 +5,6 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.wsgi import get_wsgi_application
 from django.db import OperationalError, connection
 
-os.environ.setdefault("DJANGO_SETTINGS_MODULE", "compliance_site.settings")
 try:
     application = get_wsgi_application()
     # An unsafe role stops the server now. A database that is only down shows in /healthz.

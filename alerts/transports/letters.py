@@ -31,3 +31,4 @@ class Letter(NamedTuple):
 class Reply(NamedTuple):
     outcome: Outcome
     text: str
+    crowded: bool = False  # the server takes mail, but not on one more connection

@@ -17,6 +17,8 @@ from alerts.transports import outages
 from alerts.transports.letters import Letter, Outcome, Reply
 
 SIGN_IN_REFUSALS = (530, 534, 535, 538)  # permanent by their number, but ops can mend them
+TOO_MANY_CONNECTIONS = (421, 432)
+LATELY_SECONDS = 5
 
 
 class Line(threading.local):
@@ -25,6 +27,7 @@ class Line(threading.local):
 
 
 line = Line()
+last_accepted: dict[tuple[str, int], float] = {}  # by server and thread
 
 
 def send(letter: Letter) -> Reply:
@@ -38,7 +41,8 @@ def send(letter: Letter) -> Reply:
         client, answer = begin(server)
     except OSError as error:
         hang_up(politely=False)
-        return outages.note(server, started, Reply(Outcome.DEFERRED, f"{server}: {cause(error)}"))
+        reply = Reply(Outcome.DEFERRED, f"{server}: {cause(error)}", others_get_through(server))
+        return reply if reply.crowded else outages.note(server, started, reply)
     broken = Outcome.DEFERRED
     try:
         if answer[0] == 250:
@@ -47,6 +51,7 @@ def send(letter: Letter) -> Reply:
             broken = Outcome.UNKNOWN
             answer = client.data(content)
             if answer[0] // 100 == 2:
+                last_accepted[server, threading.get_ident()] = time.monotonic()
                 prepare_next(client, reset=False)
                 return Reply(Outcome.ACCEPTED, spell(*answer))
             if answer[0] // 100 not in (4, 5):
@@ -56,9 +61,19 @@ def send(letter: Letter) -> Reply:
     except OSError as error:
         hang_up(politely=False)
         return Reply(broken, f"{server}: {cause(error)}")
+    if answer[0] in TOO_MANY_CONNECTIONS and others_get_through(server):
+        hang_up(politely=False)
+        return Reply(Outcome.DEFERRED, spell(*answer), crowded=True)
     prepare_next(client, reset=True)
     permanent = answer[0] // 100 == 5 and answer[0] not in SIGN_IN_REFUSALS
     return Reply(Outcome.REFUSED if permanent else Outcome.DEFERRED, spell(*answer))
+
+
+def others_get_through(server: str) -> bool:
+    return any(
+        to == server and thread != threading.get_ident() and time.monotonic() - at < LATELY_SECONDS
+        for (to, thread), at in last_accepted.copy().items()
+    )
 
 
 def begin(server: str) -> tuple[smtplib.SMTP, tuple[int, bytes]]:

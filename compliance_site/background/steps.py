@@ -6,6 +6,8 @@ handles it inside that row's tenant. Paths are imported on first use, to keep co
 
 from typing import NamedTuple
 
+from django.conf import settings
+
 from core.tenancy.identity import Duty
 from core.work.queues import Queue
 
@@ -46,7 +48,11 @@ WORKERS: dict[Queue, Worker] = {
     "scans": Worker(
         "scans.running.run_next", 2, "a lease per run; caps per tenant; limits on files and tools"
     ),
-    "mail": Worker("alerts.delivery.deliver_next", 4, "a lease per message; back-off for 24 hours"),
+    "mail": Worker(
+        "alerts.delivery.deliver_next",
+        settings.EMAIL_CONNECTIONS,
+        "a lease per message; back-off for 24 hours",
+    ),
 }
 
 # The Celery tasks. Their messages carry no identity and no data.

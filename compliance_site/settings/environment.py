@@ -1,3 +1,4 @@
+import gc
 import sys
 from pathlib import Path
 from typing import Any
@@ -7,6 +8,8 @@ import environ
 
 # Lets annotations such as ModelAdmin[Job] stand at run time.
 django_stubs_ext.monkeypatch()
+# With the default of 700, start-up and scans spend a tenth of their time looking for cycles.
+gc.set_threshold(50_000)
 
 
 class Env(environ.Env):  # type: ignore[misc]

@@ -70,5 +70,6 @@ globals().update(_chosen)
 DEFAULT_FROM_EMAIL = env.str("EMAIL_FROM", default="") or default_sender(
     _chosen.get("EMAIL_HOST_USER", ""), SITE_URL
 )
+EMAIL_CONNECTIONS = max(env.int("EMAIL_CONNECTIONS", default=12), 1)
 EMAIL_TIMEOUT = env.float("EMAIL_TIMEOUT", default=30)
 EMAIL_RETRY_SECONDS = env.float("EMAIL_RETRY_SECONDS", default=60)

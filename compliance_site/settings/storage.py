@@ -2,7 +2,12 @@ from typing import Any
 
 from compliance_site.settings.environment import DATA_DIR, env
 
-SQLITE_OPTIONS = {"transaction_mode": "IMMEDIATE", "timeout": 60, "init_command": "PRAGMA journal_mode=WAL"}
+SQLITE_OPTIONS = {
+    "transaction_mode": "IMMEDIATE",
+    "timeout": 60,
+    # One scan touches more pages than the default cache holds, and would start a checkpoint by itself.
+    "init_command": "PRAGMA journal_mode=WAL; PRAGMA cache_size=-16000; PRAGMA wal_autocheckpoint=16000",
+}
 
 
 def database_settings(url: str) -> dict[str, Any]:

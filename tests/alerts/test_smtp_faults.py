@@ -1,9 +1,11 @@
 import socket
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import time_machine
 from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
+from django.db import connection
 
 from alerts.delivery import deliver_next
 from alerts.transports import outages
@@ -130,6 +132,24 @@ def test_a_connection_that_went_stale_is_replaced_at_no_cost_to_the_mail(project
     line.client.sock.shutdown(socket.SHUT_RDWR)
     deliver(second)
     assert (outcomes(second), server.connections) == (["accepted"], 2)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_connection_too_many_leaves_its_mail_to_the_others_with_no_wait(project, server):
+    def one_more():
+        try:
+            return deliver_next()
+        finally:
+            connection.close()
+
+    deliver(owe(project, "first@example.com"))
+    row = owe(project)
+    server.data_reply = "432 Concurrent connections limit exceeded"
+    with ThreadPoolExecutor(1) as pool:
+        assert pool.submit(one_more).result() is False
+    server.data_reply = None
+    deliver(row)
+    assert outcomes(row) == ["deferred", "accepted"]
 
 
 def test_a_server_with_no_tls_gets_nothing_when_tls_is_asked_for(project, smtp, settings):

@@ -5,6 +5,7 @@ leaves the attempt `unknown`, and the message is sent again: it may arrive twice
 """
 
 import logging
+from collections.abc import Mapping
 from datetime import timedelta
 from typing import Any
 
@@ -75,6 +76,10 @@ def deliver(row: Notification) -> None:
             return fail(row, NO_SERVER, unconfigured=True, **wording)
         if not is_address(row.recipient_email):
             return fail(row, BAD_ADDRESS, **wording)
+    return try_once(row, message, wording)
+
+
+def try_once(row: Notification, message: Message | None, wording: Mapping[str, Any]) -> None:
     with transaction.atomic():
         leases.renew(
             row,

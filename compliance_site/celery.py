@@ -84,6 +84,13 @@ def wake_lane(name: str) -> None:
     LANES[name].wake()
 
 
+@signals.beat_init.connect  # type: ignore[untyped-decorator]
+def on_beat(**kwargs: Any) -> None:
+    """Beat itself would first wait a whole period."""
+    tick.delay()
+    sweep.delay()
+
+
 @signals.worker_init.connect  # type: ignore[untyped-decorator]
 def on_start(**kwargs: Any) -> None:
     from core.work.leases import limit_stalls

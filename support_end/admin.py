@@ -52,7 +52,7 @@ class VersionPage(Page[Version]):
     list_display = ["title", "support_end", "remaining"]
     search_fields = ["system__name", "version"]
     autocomplete_fields = ["targets"]
-    ordering = [F("support_end").asc(nulls_last=True), "id"]
+    ordering: list[Any] = [F("support_end").asc(nulls_last=True), "id"]
     fields = ["system", "version", "support_end", "targets"]
     change_form_after_template = "support_end/reminders.html"
 

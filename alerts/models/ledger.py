@@ -7,10 +7,9 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from alerts.models.alerts import Alert
-from core.models import Project, Tenant
+from core.models import Project
 from core.projects.history import Sealable, unsealed
-from core.tenancy.identity import current_tenant_id
-from core.tenancy.owned import Public
+from core.tenancy.owned import Public, tenant_field
 from core.work.leases import Leased
 from scans.models.runs import Run
 
@@ -44,15 +43,7 @@ class Notification(Public, Leased):
         SENT = "sent", _("Sent")
         FAILED = "failed", _("Failed")
 
-    tenant = models.ForeignKey(
-        Tenant,
-        models.PROTECT,
-        default=current_tenant_id,
-        editable=False,
-        related_name="+",
-        db_index=False,
-        db_constraint=False,
-    )
+    tenant = tenant_field(db_index=False, db_constraint=False)
     project = models.ForeignKey(
         Project, models.PROTECT, null=True, related_name="+", db_index=False, verbose_name=_("project")
     )

@@ -9,7 +9,7 @@ from aiosmtpd.controller import Controller
 class Mailbox:
     async def handle_DATA(self, server: Any, session: Any, envelope: Any) -> str:
         subject = message_from_bytes(envelope.content, policy=policy.default)["Subject"]
-        print(f"Mail to {', '.join(envelope.rcpt_tos)}: {subject}", flush=True)
+        print(f"Mail to {', '.join(envelope.rcpt_tos)}: {subject.strip()}", flush=True)
         return "250 Accepted by the demo's mail server"
 
 

@@ -1,6 +1,7 @@
 """Jobs as a table."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from functools import cache
 from typing import Any
@@ -35,6 +36,13 @@ def one_of(rows: QuerySet[Row], text: str) -> Row:
     raise missing(rows.model, text)
 
 
+def plain_number(text: str) -> str:
+    """From 48.0, 1,200 or full-width digits, for a column that holds only whole numbers."""
+    text = unicodedata.normalize("NFKC", text)
+    number = re.fullmatch(r"([1-9]\d{0,2}(?:[, ]\d{3})+|\d+)(?:[.,]00?)?", text)
+    return re.sub(r"\D", "", number[1]) if number else text
+
+
 def put(journal: Journal, cells: dict[str, str], member: Membership) -> Job:
     values: dict[str, Any] = dict(cells)
     project = one_of(visible(Project.objects.all(), member), values.pop("project"))
@@ -46,6 +54,8 @@ def put(journal: Journal, cells: dict[str, str], member: Membership) -> Job:
         values["audit"] = one_of(project.audits.all(), values["audit"]).key
     if "target" in values:
         values["target"] = one_of(project.targets.all(), values["target"]).key
+    for name in values.keys() & {"hours_allowed", "interval"}:
+        values[name] = plain_number(values[name])
     if "assignees" in values:
         values["assignees"] = re.findall(r"[^\s,;，；、]+", values["assignees"])
     if recurrence := {name: values.pop(name) for name in RECURRENCE if name in values}:

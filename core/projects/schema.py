@@ -23,5 +23,5 @@ REFUSED = OpenApiResponse(ErrorSerializer, "The request was refused, and nothing
 
 class Schema(AutoSchema):
     def _get_response_bodies(self, direction: Any = "response") -> dict[str, Any]:
-        refused = self._get_response_for_code(REFUSED, "4XX", ["application/json"])
+        refused = self._get_response_for_code(REFUSED, "4XX", ["application/json"])  # type: ignore[no-untyped-call]
         return super()._get_response_bodies(direction) | {"4XX": refused}

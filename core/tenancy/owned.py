@@ -67,10 +67,15 @@ class OwnedManager(models.Manager[Row]):
         return rows
 
 
-class Owned(models.Model):
-    tenant = models.ForeignKey(
-        Tenant, models.PROTECT, default=current_tenant_id, editable=False, related_name="+"
+def tenant_field(**options: Any) -> "models.ForeignKey[Tenant, Tenant]":
+    """A table that takes very many rows may do without its index or its constraint."""
+    return models.ForeignKey(
+        Tenant, models.PROTECT, default=current_tenant_id, editable=False, related_name="+", **options
     )
+
+
+class Owned(models.Model):
+    tenant = tenant_field()
 
     objects: ClassVar[OwnedManager[Self]] = OwnedManager()
 

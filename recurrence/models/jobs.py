@@ -5,10 +5,9 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from core.models import Audit, Participant, Project, Tenant
+from core.models import Audit, Participant, Project
 from core.projects.models import UP_TO_A_YEAR, Unit
-from core.tenancy.identity import current_tenant_id
-from core.tenancy.owned import Keyed, Public
+from core.tenancy.owned import Keyed, Public, tenant_field
 from recurrence.cadence import Cadence
 from scans.models.targets import Target
 
@@ -26,9 +25,7 @@ class Job(Keyed):
         PROCESSING = "processing", _("In progress")
         COMPLETED = "completed", _("Completed")
 
-    tenant = models.ForeignKey(
-        Tenant, models.PROTECT, default=current_tenant_id, editable=False, related_name="+", db_index=False
-    )
+    tenant = tenant_field(db_index=False)
     project = models.ForeignKey(Project, models.PROTECT, related_name="jobs", verbose_name=_("project"))
     audit = models.ForeignKey(
         Audit,

@@ -5,10 +5,8 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from core.models import Tenant
 from core.projects.history import Sealable, unsealed
-from core.tenancy.identity import current_tenant_id
-from core.tenancy.owned import Owned, Public, Right
+from core.tenancy.owned import Owned, Public, Right, tenant_field
 from recurrence.models.jobs import Job, Question
 from scans.models.runs import Run
 
@@ -23,14 +21,7 @@ class Round(Public, Sealable):
         ROLLED_OVER = "rolled_over", _("Rolled over")  # round 1, which is never missed
 
     # Its job's constraint already holds the tenant in place, and a second check would slow the tick.
-    tenant = models.ForeignKey(
-        Tenant,
-        models.PROTECT,
-        default=current_tenant_id,
-        editable=False,
-        related_name="+",
-        db_constraint=False,
-    )
+    tenant = tenant_field(db_constraint=False)
     job = models.ForeignKey(Job, models.CASCADE, related_name="rounds", db_index=False, verbose_name=_("job"))
     number = models.PositiveIntegerField(_("round"))
     status = models.CharField(_("status"), max_length=12, choices=Status.choices, db_default=Status.OPEN)

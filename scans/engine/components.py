@@ -89,7 +89,3 @@ def holdings_of(package: str, version: str | None = None) -> QuerySet[Holding]:
     if version:
         components = components.filter(version__in=[version, version.removeprefix("v"), f"v{version}"])
     return Holding.objects.filter(component__in=components)
-
-
-def targets_holding(package: str, version: str | None = None) -> QuerySet[Target]:
-    return Target.objects.filter(pk__in=holdings_of(package, version).values("target"))

@@ -14,17 +14,12 @@ from scans.external import processes
 from scans.external.definitions import defined_tools
 from scans.external.presets import Tool
 from scans.external.unpacking import unpacked
-from scans.models.targets import BUILTIN
 from scans.problems import Problem, Refusal, gettext_noop
 from scans.readers.contents import Reading
 from scans.readers.formats import LOCK_READERS
 from scans.readers.sources import read_folder, read_source
 
 COMPLAINT = gettext_noop("%(tool)s did not scan everything: %(cause)s")
-
-
-def available_tools() -> list[str]:
-    return [BUILTIN, *defined_tools()]
 
 
 def read_with_tool(name: str, source_name: str, stream: BinaryIO) -> Reading:

@@ -1,8 +1,6 @@
 from django.db import models
 
-from core.tenancy.identity import current_tenant_id
-from core.tenancy.models import Tenant
-from core.tenancy.owned import Owned
+from core.tenancy.owned import Owned, tenant_field
 from scans.models.targets import Target
 
 
@@ -26,14 +24,7 @@ class Inventory(Owned):
 class StoredComponent(Owned):
     """One version of a package, however many targets hold it. Reach it through a visible Holding."""
 
-    tenant = models.ForeignKey(
-        Tenant,
-        models.PROTECT,
-        default=current_tenant_id,
-        db_index=False,
-        db_constraint=False,
-        related_name="+",
-    )
+    tenant = tenant_field(db_index=False, db_constraint=False)
     package = models.CharField(max_length=400)  # its key, such as PyPI/oslo-utils
     version = models.CharField(max_length=200)
     name = models.CharField(max_length=500)
@@ -47,14 +38,7 @@ class StoredComponent(Owned):
 class Holding(Owned):
     """A component on a target's latest list."""
 
-    tenant = models.ForeignKey(
-        Tenant,
-        models.PROTECT,
-        default=current_tenant_id,
-        db_index=False,
-        db_constraint=False,
-        related_name="+",
-    )
+    tenant = tenant_field(db_index=False, db_constraint=False)
     target = models.ForeignKey(Target, models.CASCADE, db_constraint=False, related_name="holdings")
     component = models.ForeignKey(
         StoredComponent, models.DO_NOTHING, db_index=False, db_constraint=False, related_name="holdings"

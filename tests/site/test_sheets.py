@@ -92,6 +92,14 @@ def test_jobs_are_previewed_then_imported_and_a_second_import_changes_nothing(ma
     assert [row["effect"] for row in send(manager, "jobs", JOBS).json()["rows"]] == ["none"]
 
 
+@pytest.mark.parametrize(
+    ("typed", "hours"), [("48.0", 48), ("1,200", 1200), ("1 200,00", 1200), ("４８", 48)]
+)
+def test_a_whole_number_may_be_spelled_as_spreadsheets_do(manager, typed, hours):
+    send(manager, "jobs", f'project,name,hours_allowed\nrouter,Review,"{typed}"')
+    assert Job.objects.get().hours_allowed == hours
+
+
 def test_an_import_needs_the_same_rights_as_the_form(manager, engineer):
     hidden, joined = ProjectFactory(), ProjectFactory()
     joined.participants.create(user=manager.user)

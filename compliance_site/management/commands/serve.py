@@ -50,8 +50,6 @@ class Command(commands.Command):
         self.prepare(admin)
         settings.WAKE_WORKERS = True
         celery.app.set_default()
-        celery.tick.delay()
-        celery.sweep.delay()
         self.say(f"Duecourse is running at {settings.SITE_URL}/admin/")
         services.run_until_stopped(web=server.run, beat=services.beat, worker=services.worker)
 

@@ -6,7 +6,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from core.work import leases
-from scans.engine.components import components_of, targets_holding
+from scans.engine.components import components_of, holdings_of
 from scans.models import Inventory, Run, StoredComponent
 from scans.readers import limits
 from scans.running import work_on
@@ -95,8 +95,8 @@ def test_a_component_is_stored_once_and_leads_to_the_targets_that_hold_it_now(ta
     scan(other, sbom(OLD))
     scan(other, sbom(NEW))
     assert StoredComponent.objects.count() == 2
-    assert set(targets_holding("Flask")) == {target, other}
-    assert list(targets_holding("flask", "1.0")) == list(targets_holding(OLD)) == [target]
+    assert {held.target for held in holdings_of("Flask")} == {target, other}
+    assert holdings_of("flask", "1.0").get().target == holdings_of(OLD).get().target == target
 
 
 def test_an_unchanged_commit_is_not_fetched_again(target, git_server):  # noqa: F811

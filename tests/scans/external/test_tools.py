@@ -6,10 +6,11 @@ import pytest
 from django.core.exceptions import ImproperlyConfigured
 
 from scans.external.definitions import defined_tools
-from scans.external.tools import available_tools, read_with_tool
+from scans.external.tools import read_with_tool
 from scans.external.unpacking import unpacked
 from scans.problems import Refusal
 from scans.readers import limits
+from scans.targets import tool_names
 from tests.scans.external.uploads import purls, zipped
 
 EMPTY_REPORT = json.dumps(
@@ -34,9 +35,9 @@ def scan(settings):
 
 
 def test_users_choose_among_the_tools_that_ops_defined(settings):
-    assert available_tools() == ["builtin"]
+    assert tool_names() == ["builtin"]
     settings.SCAN_TOOLS = {"syft": {"env": {"EXTRA": "1"}}, "lint": {"preset": "bandit"}}
-    assert available_tools() == ["builtin", "syft", "lint"]
+    assert tool_names() == ["builtin", "syft", "lint"]
     assert {"EXTRA", "SYFT_CHECK_FOR_APP_UPDATE"} <= defined_tools()["syft"].env.keys()
     with pytest.raises(Refusal, match="trivy is no longer set up"):
         read_with_tool("trivy", "source.zip", zipped({}))
@@ -56,7 +57,7 @@ def test_users_choose_among_the_tools_that_ops_defined(settings):
 def test_a_mistake_in_a_definition_is_named(settings, tools, cause):
     settings.SCAN_TOOLS = tools
     with pytest.raises(ImproperlyConfigured, match=cause):
-        available_tools()
+        tool_names()
 
 
 def test_what_a_tool_prints_about_the_unpacked_source_is_read(scan):

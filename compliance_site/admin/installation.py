@@ -7,6 +7,7 @@ from django.apps import apps
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
+from django.utils.translation import gettext_lazy as _
 from django_celery_beat import admin as beat
 from django_celery_beat import models as beat_models
 from unfold.admin import ModelAdmin
@@ -112,6 +113,11 @@ class TaskForm(beat.PeriodicTaskForm):  # type: ignore[misc]
 class TaskPage(beat.PeriodicTaskAdmin, OperatorPage):  # type: ignore[misc]
     form = TaskForm
     change_form_template = None  # beat's own rewrites a help text in English
+    list_display = ["name", "enabled", "interval", "last_run_at"]
+
+    @admin.display(description=_("when"))
+    def crontab_translation(self, task: Any) -> str:
+        return str(task.crontab.human_readable)
 
 
 @admin.register(beat_models.IntervalSchedule, beat_models.SolarSchedule, beat_models.ClockedSchedule)

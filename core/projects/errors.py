@@ -3,12 +3,14 @@
 from django.core import exceptions as django_errors
 from django.db import DataError, IntegrityError
 from django.db.models import ProtectedError, RestrictedError
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy as _
 from drf_standardized_errors.handler import ExceptionHandler
 from rest_framework import exceptions, serializers
 from rest_framework.settings import api_settings
 
 from core.work.queues import QueueFull
+
+PROTECTED = _("Records depend on this, so it cannot be deleted.")
 
 
 class ApiErrors(ExceptionHandler):
@@ -24,9 +26,7 @@ class ApiErrors(ExceptionHandler):
                     errors[api_settings.NON_FIELD_ERRORS_KEY] = errors.pop(django_errors.NON_FIELD_ERRORS)
                 return exceptions.ValidationError(errors)
             case ProtectedError() | RestrictedError():
-                return exceptions.ValidationError(
-                    _("Records depend on this, so it cannot be deleted."), "protected"
-                )
+                return exceptions.ValidationError(PROTECTED, "protected")
             case IntegrityError():
                 return exceptions.ValidationError(
                     _("This conflicts with something that is stored."), "conflict"

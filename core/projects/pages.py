@@ -13,6 +13,7 @@ from unfold.widgets import UnfoldAdminSelect2MultipleWidget
 
 from core.projects.access import may, may_add, require, visible
 from core.projects.dialogs import add_refusal
+from core.projects.errors import PROTECTED
 from core.projects.listing import COUNT_AHEAD, CappedPaginator
 from core.projects.models import Project
 from core.tenancy.members import Membership
@@ -40,6 +41,12 @@ class Scoped:
                 rows, member_of(request), self.model.write_right if related is Project else Right.READ
             )
         return rows
+
+    def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
+        field = super().formfield_for_dbfield(db_field, request, **kwargs)  # type: ignore[misc]
+        if field:
+            field.widget.can_delete_related = False  # a project is not deleted from a job's form
+        return field
 
     def formfield_for_manytomany(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
         # Not through Unfold's own, which leaves a bare list where one click drops every other choice.
@@ -94,6 +101,15 @@ class Page(Scoped, ModelAdmin, Generic[Row]):  # type: ignore[misc]
         if not (listing.has_active_filters or listing.query):
             listing.full_result_count = listing.result_count
         return listing
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> tuple[Any, Any, Any, list[str]]:
+        """Django would list every row behind them, the unseen ones too, under the names of our tables."""
+        _listed, counts, lacking, protected = super().get_deleted_objects(objs, request)
+        if protected:
+            return [], {}, set(), [str(PROTECTED)]
+        known = {model._meta.verbose_name_plural for model in self.admin_site._registry}
+        counts = {kind: count for kind, count in counts.items() if kind in known}
+        return list(map(str, objs)), counts, lacking, []
 
     def find(self, request: HttpRequest, object_id: str, right: Right = Right.READ) -> Row:
         row: Row | None = self.get_object(request, object_id)

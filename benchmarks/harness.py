@@ -45,7 +45,10 @@ def scratch_database() -> str:
             connection.execute(statement)
 
     run(f"CREATE DATABASE {name}")
-    atexit.register(run, f"DROP DATABASE {name} WITH (FORCE)")
+    # FORCE cannot end an autovacuum worker, and a plain DROP can. So our own sessions are ended first.
+    ours = f"pg_stat_activity WHERE datname = '{name}' AND usename = current_user"
+    atexit.register(run, f"DROP DATABASE {name}")
+    atexit.register(run, f"SELECT pg_terminate_backend(pid) FROM {ours}")
     return urlsplit(server)._replace(path=f"/{name}").geturl()
 
 

@@ -43,12 +43,26 @@ def catch_up(targets: QuerySet[Target], touched: lookup.Touched, load: int) -> N
 
 
 def holding(ids: list[int], touched: lookup.Touched) -> Iterator[int]:
-    holders = Holding.objects.values_list("target_id", flat=True).distinct()
     if touched.packages:
-        # Asked from the packages' side: they have few holders, while the targets hold very much.
-        yield from set(holders.filter(component__package__in=among(touched.packages, "text"))) & set(ids)
+        yield from changeable(set(ids), touched.packages)
+    holders = Holding.objects.values_list("target_id", flat=True).distinct()
     for ecosystem in touched.ecosystems:
         yield from holders.filter(target__in=among(ids), component__package__startswith=f"{ecosystem}/")
+
+
+def changeable(ids: set[int], packages: set[str]) -> Iterator[int]:
+    """A target gains nothing from a run if its version is clear and it has no open finding in the package."""
+    # Asked from the packages' side: they have few holders, while the targets hold very much.
+    holdings = Holding.objects.filter(component__package__in=among(packages, "text"))
+    rows = holdings.values_list("target_id", "component__package", "component__version")
+    held = [(target_id, (package, version)) for target_id, package, version in rows if target_id in ids]
+    suspect = lookup.not_clear({component for _target_id, component in held})
+    yield from (target_id for target_id, component in held if component in suspect)
+    yield from Finding.objects.filter(
+        target__in=among({target_id for target_id, component in held if component not in suspect}),
+        package_key__in=among(packages, "text"),
+        state=Finding.State.OPEN,
+    ).values_list("target_id", flat=True)
 
 
 def exploited_in(ids: list[int], touched: lookup.Touched) -> Iterator[int]:

@@ -13,8 +13,8 @@ from scans.matching.matches import Match, matches_of, smallest_clear
 from scans.models.feeds import (
     AdvisoryName,
     KevEntry,
-    TouchedPackage,
     loaded_osv_feeds,
+    packages_touched_since,
     published_advisories,
 )
 from scans.problems import Problem, gettext_noop
@@ -63,6 +63,16 @@ def match(components: Iterable[Component]) -> dict[Component, list[Match] | Prob
     return answers
 
 
+def not_clear(held: set[tuple[str, str]]) -> set[tuple[str, str]]:
+    """Those package keys and versions that an advisory affects, or might."""
+    candidates = snapshot.current().candidates({package for package, _version in held})
+    return {
+        (package, version)
+        for package, version in held
+        if matches_of(package.partition("/")[0], version, candidates[package]) != []
+    }
+
+
 def obstacle(component: Component, loaded: set[str]) -> Problem | None:
     if not component.type:
         return NO_PURL
@@ -90,7 +100,7 @@ def exploited(ids: Iterable[str]) -> set[str]:
 
 def touched_since(load: int) -> Touched:
     return Touched(
-        packages=set(TouchedPackage.objects.filter(load__gt=load).values_list("package", flat=True)),
+        packages=packages_touched_since(load),
         ecosystems=set(loaded_osv_feeds().filter(first_load__gt=load).values_list("name", flat=True)),
         exploited=set(KevEntry.objects.filter(load__gt=load).values_list("cve", flat=True)),
     )

@@ -1,12 +1,13 @@
 """What this process has already read of the current load."""
 
 from collections import defaultdict
-from functools import cached_property, lru_cache
-from typing import Generic, TypeVar
+from functools import cached_property
+from typing import Any, Generic, TypeVar
 
 import msgspec
 
 from scans.engine.bulk import among, execute
+from scans.matching.ecosystems import package_of
 from scans.matching.matches import Candidate, Match
 from scans.matching.records import Entry
 from scans.models.feeds import (
@@ -15,6 +16,7 @@ from scans.models.feeds import (
     FeedLoad,
     KevEntry,
     loaded_osv_feeds,
+    packages_touched_since,
 )
 from scans.problems import Problem
 from scans.readers.contents import Component
@@ -43,8 +45,9 @@ class Memo(Generic[Key, Value]):
 
 
 class Snapshot:
-    def __init__(self, number: int) -> None:
-        self.number = number
+    def __init__(self, number: int, uid: Any) -> None:
+        # A restored or rolled-back database gives a number out again, but not a uid.
+        self.number, self.uid = number, uid
         self.packages: Memo[str, list[Candidate]] = Memo(30_000)
         self.answers: Memo[Component, list[Match] | Problem] = Memo(50_000)
 
@@ -66,16 +69,30 @@ class Snapshot:
         return found
 
 
+class Latest:
+    snapshot = Snapshot(0, None)
+
+
 def current() -> Snapshot:
     """Every scan asks this several times, and building the query would cost more than running it."""
     (newest,) = execute(NEWEST_LOAD) or [(0, None)]
-    return snapshot_of(*newest)
+    known = Latest.snapshot
+    if (known.number, known.uid) != newest:
+        known = Latest.snapshot = successor(known, Snapshot(*newest))
+    return known
 
 
-@lru_cache(maxsize=1)
-def snapshot_of(number: int, uid: object) -> Snapshot:
-    """Keyed by uid too, because a restored or rolled-back database gives a number out again."""
-    return Snapshot(number)
+def successor(old: Snapshot, new: Snapshot) -> Snapshot:
+    """Keeps what the loads between them did not touch. A first load does not list its packages."""
+    same_history = (
+        old.number < new.number and FeedLoad.objects.filter(number=old.number, uid=old.uid).exists()
+    )
+    if same_history and not loaded_osv_feeds().filter(first_load__gt=old.number).exists():
+        touched = packages_touched_since(old.number)
+        packages, answers = old.packages.known.copy(), old.answers.known.copy()
+        new.packages.keep({key: value for key, value in packages.items() if key not in touched})
+        new.answers.keep({key: value for key, value in answers.items() if package_of(key) not in touched})
+    return new
 
 
 def read_candidates(packages: set[str]) -> dict[str, list[Candidate]]:

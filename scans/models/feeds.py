@@ -102,3 +102,7 @@ def published_advisories() -> models.QuerySet[Advisory]:
 
 def loaded_osv_feeds() -> models.QuerySet[Feed]:
     return Feed.objects.filter(first_load__isnull=False).exclude(name=KEV)
+
+
+def packages_touched_since(load: int) -> set[str]:
+    return set(TouchedPackage.objects.filter(load__gt=load).values_list("package", flat=True))

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from core.tenancy.identity import system
 from scans.feeds import lookup
+from scans.feeds.snapshot import Latest, Snapshot
 from scans.models import Triage
 from scans.triage.verdicts import reapply
 from scans.watch import queue_touched
@@ -25,6 +26,15 @@ def test_only_the_targets_that_hold_the_package_are_queued_and_only_once(target)
     [run] = tick()
     assert (run.target, run.trigger, events(run)) == (target, "advisory", ["new"])
     assert tick() == []
+
+
+def test_a_clear_version_is_queued_only_to_close_its_finding(target):
+    scan(target, sbom("pkg:pypi/click@3.0"))
+    load(advisory("GHSA-2", "click", fixed="2.0"))
+    assert tick() == []
+    for fixed, event in (("4.0", "new"), ("2.5", "withdrawn")):
+        load(advisory("GHSA-2", "click", fixed=fixed))
+        assert [events(run) for run in tick()] == [[event]]
 
 
 def test_an_idle_watch_makes_three_queries(target, django_assert_num_queries):
@@ -136,7 +146,7 @@ def summary(target):
 
 
 @settings(
-    max_examples=12,
+    max_examples=25,
     phases=[Phase.generate],
     suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
 )
@@ -151,6 +161,7 @@ def test_the_watch_ends_in_the_same_findings_as_a_full_rescan(target, first, ste
             else:
                 (load if isinstance(step, dict) else load_kev)(step)
                 tick()
+                Latest.snapshot = Snapshot(0, None)  # the rescan reads every advisory afresh
                 rescan(unwatched)
             assert summary(target) == summary(unwatched)
         transaction.set_rollback(True)

@@ -79,7 +79,7 @@ def test_only_a_complete_scan_with_nothing_open_is_clean(target, admin):
 def test_the_watch_does_not_hide_that_the_last_upload_was_unreadable(target, admin):
     scan(target, sbom(FIXED))
     scan(target, b"broken")
-    load(advisory("GHSA-1111-2222-3333", "left-pad", ecosystem="npm", fixed="2.0.0"))
+    load(advisory("GHSA-1111-2222-3333", "left-pad", ecosystem="npm", fixed="99.0.0"))
     watch()
     assert (target.runs.last().trigger, result(admin, target)) == ("advisory", "failed")
 

@@ -48,7 +48,9 @@ def troubles(member: Membership | None = None) -> list[Trouble]:
 def clock_troubles() -> Iterator[Trouble]:
     pulses = Pulse.objects.in_bulk()
     # Under cron the sweep runs only as often as the tick, so they have the same allowance.
-    late = timezone.now() - timedelta(seconds=MISSED_TICKS * settings.TICK_SECONDS)
+    late = timezone.now() - timedelta(
+        seconds=MISSED_TICKS * max(settings.TICK_SECONDS, settings.SWEEP_SECONDS)
+    )
     for duty, name in (("tick", _("The tick")), ("sweep", _("The sweep"))):
         pulse = pulses.get(duty)
         if pulse is None:

@@ -4,8 +4,10 @@ from typing import TypedDict
 
 from django.db.models import QuerySet
 
+from alerts.delivery import is_address
 from alerts.models.ledger import LISTED, Kind, Notification
 from core.projects.listing import capped_count
+from scans.engine.bulk import among
 
 Result = Notification.Result
 Rows = QuerySet[Notification]
@@ -24,6 +26,15 @@ def of_kind(rows: Rows, kind: str | None) -> Rows:
     # Beside a kind LISTED adds nothing, but lets the database use its small index.
     rows = rows if kind == Kind.JOB_REMINDER else rows.filter(LISTED)
     return rows.filter(kind=kind) if kind else rows
+
+
+def addressed_like(rows: Rows, text: str) -> Rows:
+    """Whole addresses have an index, so a part of one is first turned into them."""
+    text = text.strip().lower().replace("\0", "")
+    if is_address(text):
+        return rows.filter(address=text)
+    addresses = rows.filter(address__contains=text).order_by().values_list("address", flat=True).distinct()
+    return rows.filter(address__in=among(addresses, "text"))
 
 
 def counts(rows: Rows) -> Counts:

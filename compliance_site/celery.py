@@ -93,8 +93,10 @@ def on_beat(**kwargs: Any) -> None:
 
 @signals.worker_init.connect  # type: ignore[untyped-decorator]
 def on_start(**kwargs: Any) -> None:
+    from compliance_site.background.running import load_all
     from core.work.leases import limit_stalls
 
+    load_all()
     connection_created.connect(limit_stalls)
 
 

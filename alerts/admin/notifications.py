@@ -15,7 +15,6 @@ from alerts.addresses import address_of
 from alerts.admin import columns
 from alerts.admin.filters import KindFilter, PeriodFilter, ResultFilter, count_cards
 from alerts.channels import send_test
-from alerts.delivery import is_address
 from alerts.describing import about
 from alerts.models.alerts import Acknowledgement
 from alerts.models.ledger import Notification
@@ -59,9 +58,7 @@ class NotificationPage(RecordPage[Notification]):
         return super().get_queryset(request).defer("body", "html", "alert__finding_ids", "alert__facts")
 
     def get_search_results(self, request: HttpRequest, rows: records.Rows, term: str) -> Any:
-        if is_address(term := term.strip().lower()):  # a whole address has an index, and a part has none
-            return rows.filter(address=term), False
-        return rows.filter(address__contains=term.replace("\0", "")) if term else rows, False
+        return records.addressed_like(rows, term) if term.strip() else rows, False
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         response: HttpResponse = super().changelist_view(request, extra_context)

@@ -18,6 +18,12 @@ from core.work.queues import Queue, stopping
 log = logging.getLogger(__name__)
 
 
+def load_all() -> None:
+    """Before any thread starts: two that import the same packages at once can find them half made."""
+    for path in (*(step.path for step in STEPS), *(worker.path for worker in WORKERS.values())):
+        import_string(path)
+
+
 def run_steps(steps: Iterable[Step]) -> list[str]:
     """Returns the steps that broke. One that breaks does not stop the others."""
     broken = []

@@ -12,6 +12,7 @@ from typing import NoReturn
 from celery.beat import Service as Beat
 
 from compliance_site.background.lanes import LANES
+from compliance_site.background.running import load_all
 from compliance_site.celery import QUEUES, app, on_stop
 from core.work.queues import stopping
 
@@ -35,6 +36,7 @@ def worker(queues: Sequence[str] = QUEUES) -> None:
 
 
 def run_until_stopped(**services: Callable[[], None]) -> NoReturn:
+    load_all()
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: leave(1) if stopping.is_set() else stopping.set())
     threads = [threading.Thread(target=service, name=name, daemon=True) for name, service in services.items()]

@@ -9,7 +9,8 @@ import environ
 # Lets annotations such as ModelAdmin[Job] stand at run time.
 django_stubs_ext.monkeypatch()
 # With the default of 700, start-up and scans spend a tenth of their time looking for cycles.
-gc.set_threshold(50_000)
+# The older generations then need their turn sooner, or garbage piles up.
+gc.set_threshold(20_000, 1, 1)
 
 
 class Env(environ.Env):  # type: ignore[misc]

@@ -28,6 +28,7 @@ from recurrence.stopping import ENDED
 
 log = logging.getLogger(__name__)
 CHUNK = 1000
+LONG_BACKLOG_CHUNK = 5000  # more of its rows share a page, once the tables outgrow PostgreSQL's cache
 SQLITE_PAUSE = 0.02  # lets its other writers in
 QUEUED, PROCESSING, COMPLETED = Job.Status.values
 Due = Any  # a named tuple of these columns, and `stops`
@@ -44,7 +45,7 @@ def is_due(now: datetime) -> Q:
 def advance_due_jobs(budget: float | None = None) -> None:
     """Stops after `budget` seconds, by default in good time for the next tick."""
     stop = time.monotonic() + (settings.TICK_SECONDS * 0.8 if budget is None else budget)
-    if len(advance(Job.objects.all())) < CHUNK:
+    if len(advance(Job.objects.all(), CHUNK)) < CHUNK:
         return
     if connection.vendor == "sqlite" or connection.in_atomic_block:
         drain(stop)
@@ -57,11 +58,13 @@ def advance_due_jobs(budget: float | None = None) -> None:
 
 
 def drain(stop: float) -> None:
-    jobs = Job.objects.all()
+    jobs, size, started = Job.objects.all(), CHUNK, time.monotonic()
     while time.monotonic() < stop:
         if connection.vendor == "sqlite":
             time.sleep(SQLITE_PAUSE)
-        if len(chunk := advance(jobs)) < CHUNK:
+        elif time.monotonic() > started + 1:
+            size = LONG_BACKLOG_CHUNK
+        if len(chunk := advance(jobs, size)) < size:
             return
         # Skips the index entries that earlier chunks left dead.
         jobs = Job.objects.filter(next_due_at__gte=chunk[-1].next_due_at)
@@ -74,7 +77,7 @@ def drain_and_close(stop: float) -> None:
         connection.close()
 
 
-def advance(jobs: QuerySet[Job]) -> list[Due]:
+def advance(jobs: QuerySet[Job], size: int) -> list[Due]:
     """Take one chunk. If it fails, retry its halves until the bad row stands alone, and set that aside."""
     now, chunk = timezone.now(), []
     due = jobs.filter(is_due(now)).annotate(stops=Case(When(ENDED, True), default=False))
@@ -82,16 +85,16 @@ def advance(jobs: QuerySet[Job]) -> list[Due]:
     try:
         with transaction.atomic():
             follow_keys()
-            chunk = list(due.values_list(*COLUMNS, "stops", named=True)[:CHUNK])
+            chunk = list(due.values_list(*COLUMNS, "stops", named=True)[:size])
             if stopped := [job.id for job in chunk if job.stops]:
                 Job.objects.filter(pk__in=stopped).update(next_due_at=None)
-            if going := [job for job in chunk if not job.stops]:
+            if going := sorted(job for job in chunk if not job.stops):  # by id, the order on disk
                 start_all(going, now)
     except Exception as error:
         ids = [job.id for job in chunk]
         if len(ids) > 1:
             for half in (ids[: len(ids) // 2], ids[len(ids) // 2 :]):
-                advance(Job.objects.filter(pk__in=half))
+                advance(Job.objects.filter(pk__in=half), size)
         elif not ids or isinstance(error, OperationalError | InterfaceError):
             raise  # the database's trouble, not the job's
         else:

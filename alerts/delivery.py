@@ -12,7 +12,7 @@ from typing import Any
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
-from django.db import InterfaceError, OperationalError, transaction
+from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext_noop
 
@@ -66,7 +66,7 @@ def deliver(row: Notification) -> None:
     try:
         message = None if row.message_id else rendering.compose(row)
         wording = rendering.render(row, message) if message else {}
-    except (OperationalError, InterfaceError):
+    except leases.OUTAGES:
         raise  # the database is away, which is no fault of this row
     except Exception as error:
         log.exception("Notification %s could not be composed.", row.pk)
@@ -98,7 +98,7 @@ def try_once(row: Notification, message: Message | None, wording: Mapping[str, A
 def send(row: Notification, message: Message | None) -> Reply:
     try:
         return transports.send(rendering.letter_for(row, message))
-    except (OperationalError, InterfaceError):
+    except leases.OUTAGES:
         raise
     except Exception as error:
         log.exception("Notification %s could not be sent.", row.pk)

@@ -14,10 +14,11 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from django.conf import settings
-from django.db import InterfaceError, OperationalError, connection, transaction
+from django.db import connection, transaction
 from django.db.models import Case, Q, QuerySet, When
 from django.utils import timezone
 
+from core.work.leases import OUTAGES
 from recurrence.cadence import Cadence
 from recurrence.models.jobs import Job
 from recurrence.reminders import Stage, remind_first_time
@@ -95,7 +96,7 @@ def advance(jobs: QuerySet[Job], size: int) -> list[Due]:
         if len(ids) > 1:
             for half in (ids[: len(ids) // 2], ids[len(ids) // 2 :]):
                 advance(Job.objects.filter(pk__in=half), size)
-        elif not ids or isinstance(error, OperationalError | InterfaceError):
+        elif not ids or isinstance(error, OUTAGES):
             raise  # the database's trouble, not the job's
         else:
             set_aside(ids[0], error)

@@ -6,7 +6,6 @@ from copy import copy
 from datetime import datetime, timedelta
 
 from django.conf import settings
-from django.db import InterfaceError, InternalError, OperationalError
 from django.utils import timezone
 
 from core.tenancy.identity import in_tenant
@@ -27,9 +26,7 @@ from scans.wording import stored
 log = logging.getLogger(__name__)
 
 MAX_TRIES = 5
-# PostgreSQL reports a session that it ended for idling in a transaction as an internal error.
-OUTAGES = (OperationalError, InterfaceError, InternalError)
-NOT_THE_SCANS_FAULT = (leases.LeaseLost, *OUTAGES)
+NOT_THE_SCANS_FAULT = (leases.LeaseLost, *leases.OUTAGES)
 GAVE_UP = Problem(gettext_noop("It was interrupted %(tries)s times, and was given up."), {"tries": MAX_TRIES})
 BROKE = gettext_noop("It stopped on an unexpected error (%(error)s). The server's log has the details.")
 
@@ -46,9 +43,9 @@ def work_on(run: Run) -> None:
             carry_out(run)
         except leases.LeaseLost:
             log.warning("Another worker has taken over scan %s.", run.pk)
-        except OUTAGES as error:
+        except leases.OUTAGES as error:
             log.warning("Scan %s lost the database, and will be tried again: %s", run.pk, error)
-            with suppress(*OUTAGES, leases.LeaseLost):  # then its lease expires
+            with suppress(*NOT_THE_SCANS_FAULT):  # then its lease expires
                 leases.postpone(run, timezone.now() + timedelta(seconds=settings.SWEEP_SECONDS))
 
 

@@ -13,13 +13,15 @@ from datetime import datetime, timedelta
 from typing import Any, TypeVar
 
 from django.conf import settings
-from django.db import Error, connection, models, transaction
+from django.db import Error, InterfaceError, InternalError, OperationalError, connection, models, transaction
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.utils import timezone
 
 from core.tenancy.identity import system
 
 log = logging.getLogger(__name__)
+# The database's trouble, not the row's. A connection that `limit_stalls` ends gives an internal error.
+OUTAGES = (OperationalError, InterfaceError, InternalError)
 Work = TypeVar("Work", bound="Leased")
 
 

@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 from threading import Barrier
 
 import pytest
-from django.db import OperationalError, connection
+from django.db import InternalError, OperationalError, connection
 
 from alerts.models.ledger import Notification
 from core.models import Participant
@@ -129,14 +129,15 @@ def test_a_row_that_the_database_refuses_is_set_aside_unchanged(job, clock, proj
     assert job.error.startswith("IntegrityError")
 
 
-def test_trouble_in_the_database_sets_no_job_aside(job, clock):
+@pytest.mark.parametrize("trouble", [OperationalError, InternalError])
+def test_trouble_in_the_database_sets_no_job_aside(job, clock, trouble):
     def fail_to_insert(execute, sql, *others):
         if "INSERT" in sql:
-            raise OperationalError("disk full")
+            raise trouble("the connection was ended")
         return execute(sql, *others)
 
     clock(DUE)
-    with connection.execute_wrapper(fail_to_insert), pytest.raises(OperationalError):
+    with connection.execute_wrapper(fail_to_insert), pytest.raises(trouble):
         tick()
     tick(job)
     assert (job.round, job.error) == (2, "")
